@@ -1,0 +1,31 @@
+# add_sample(<name> TOPIC <topic> SUMMARY <one line> [QUICK])
+#
+# Builds main.cu of the calling folder as bin/<name>, and registers it as the CTest case <name>,
+# labelled "sample", <topic> and, with QUICK, "quick". The global property SHAKEDOWN_SAMPLES lists
+# the names.
+function(add_sample name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "QUICK" "TOPIC;SUMMARY" "")
+  if(arg_UNPARSED_ARGUMENTS OR NOT arg_TOPIC OR NOT arg_SUMMARY OR NOT name MATCHES "^[a-z0-9_]+$")
+    message(FATAL_ERROR
+      "Usage: add_sample(<lower_case_name> TOPIC <topic> SUMMARY <one line> [QUICK])")
+  endif()
+
+  # A file, not -D flags: nvcc splits those at commas.
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/identity.cpp.in" ${name}_identity.cpp @ONLY)
+
+  add_executable(${name} main.cu "${CMAKE_CURRENT_BINARY_DIR}/${name}_identity.cpp")
+  target_link_libraries(${name} PRIVATE Shakedown::common)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
+  shakedown_enable_warnings(${name})
+
+  set(labels sample ${arg_TOPIC})
+  if(arg_QUICK)
+    list(APPEND labels quick)
+  endif()
+  add_test(NAME ${name} COMMAND ${name})
+  # The timeout is well past the sample's own watchdog, which can name the step that stalled.
+  set_tests_properties(${name} PROPERTIES
+    LABELS "${labels}" TIMEOUT 300 SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu)
+
+  set_property(GLOBAL APPEND PROPERTY SHAKEDOWN_SAMPLES ${name})
+endfunction()

@@ -1,0 +1,34 @@
+# Every dependency, pinned. All are used as headers only.
+#
+# OLDEST is what an installed copy must be. CONDA, and GIT at TAG, are what is downloaded when there
+# is none; the tag must be COMMIT. OPTIONS make the git checkout install without its own tests.
+
+set(SHAKEDOWN_PIN_CCCL
+  OLDEST 3.2 CONDA cccl=3.2.0
+  GIT https://github.com/NVIDIA/cccl.git
+  TAG v3.2.0 COMMIT 477f8bcb27eb80c28e18bbd97e5dde80ecfc648b
+  OPTIONS -DCCCL_SKIP_BUILD_CHECKS=ON -DCCCL_ENABLE_UNSTABLE=ON -DCCCL_ENABLE_CUDAX=OFF)
+
+set(SHAKEDOWN_PIN_CLI11
+  OLDEST 2.4 CONDA cli11=2.7.2
+  GIT https://github.com/CLIUtils/CLI11.git
+  TAG v2.7.2 COMMIT cbd58a3696887b34c70949aef21a71735a0c2ad5
+  OPTIONS -DCLI11_BUILD_TESTS=OFF -DCLI11_BUILD_EXAMPLES=OFF -DCLI11_BUILD_DOCS=OFF)
+
+set(SHAKEDOWN_PIN_nlohmann_json
+  OLDEST 3.11 CONDA nlohmann_json=3.11.3
+  GIT https://github.com/nlohmann/json.git
+  TAG v3.11.3 COMMIT 9cca280a4d0ccf0c08f47a99aa71d1b0e52f8d03
+  OPTIONS -DJSON_BuildTests=OFF)
+
+set(SHAKEDOWN_PIN_fmt
+  OLDEST 11.0 CONDA fmt=12.2.0
+  GIT https://github.com/fmtlib/fmt.git
+  TAG 12.2.0 COMMIT 1be298e1bd68957e4cd352e1f676f00e07dcfb57
+  OPTIONS -DFMT_TEST=OFF -DFMT_DOC=OFF -DFMT_MODULE=OFF)
+
+set(SHAKEDOWN_PIN_doctest
+  OLDEST 2.4.11 CONDA doctest=2.5.2
+  GIT https://github.com/doctest/doctest.git
+  TAG v2.5.2 COMMIT 6804767ee637789db8a5cb281381cae98dc36906
+  OPTIONS -DDOCTEST_WITH_TESTS=OFF -DDOCTEST_WITH_MAIN_IN_STATIC_LIB=OFF)

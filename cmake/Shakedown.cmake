@@ -1,0 +1,18 @@
+# Everything that a sample needs: compilers, dependencies, the common library and add_sample().
+# The top-level project includes this file, and so does each sample, so that it also builds alone.
+include_guard(GLOBAL)
+
+cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH SHAKEDOWN_ROOT)
+
+include("${CMAKE_CURRENT_LIST_DIR}/Toolchain.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/AddSample.cmake")
+
+foreach(package IN ITEMS CCCL CLI11 nlohmann_json fmt)
+  shakedown_find_dependency(${package})
+endforeach()
+
+add_subdirectory("${SHAKEDOWN_ROOT}/common" "${CMAKE_CURRENT_BINARY_DIR}/common")
+
+enable_testing()
+configure_file("${CMAKE_CURRENT_LIST_DIR}/CTestCustom.cmake.in" CTestCustom.cmake @ONLY)

@@ -1,0 +1,30 @@
+add_library(shakedown_common STATIC
+  src/channel.cpp
+  src/context.cpp
+  src/diagnosis.cpp
+  src/gpu.cpp
+  src/host_memory.cpp
+  src/options.cpp
+  src/partner.cpp
+  src/report.cpp
+  src/runner.cpp
+  src/session.cpp)
+add_library(Shakedown::common ALIAS shakedown_common)
+
+target_include_directories(shakedown_common PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(shakedown_common
+  PUBLIC CCCL::CCCL
+  PRIVATE CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json Threads::Threads
+          ${CMAKE_DL_LIBS})
+# Samples get fmt's headers without FMT_HEADER_ONLY: see sample/format.hpp.
+target_include_directories(shakedown_common SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS}
+  $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
+shakedown_enable_warnings(shakedown_common)
+
+# CMake 3.25.1 does not know that nvcc has C++20, and rejects cuda_std_20.
+if("cuda_std_20" IN_LIST CMAKE_CUDA_COMPILE_FEATURES)
+  target_compile_features(shakedown_common PUBLIC cxx_std_20 cuda_std_20)
+else()
+  target_compile_features(shakedown_common PRIVATE cxx_std_20)
+  target_compile_options(shakedown_common INTERFACE -std=c++20)
+endif()

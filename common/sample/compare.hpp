@@ -1,0 +1,51 @@
+// Element-by-element comparison. Samples reach it through context::expect_data.
+#pragma once
+
+#include <sample/failure.hpp>
+#include <sample/format.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <string>
+#include <type_traits>
+
+namespace sample {
+
+/// Unsigned words and raw bytes are shown in hexadecimal, where poison and flipped bits stand out.
+template <class T>
+std::string show(const T& value) {
+  if constexpr (std::is_unsigned_v<T>) {
+    return sample::format("{:#0{}x}", value, 2 + (2 * sizeof(T)));
+  } else if constexpr (std::is_arithmetic_v<T>) {
+    return sample::format("{}", value);
+  } else {
+    std::array<std::uint8_t, sizeof(T)> bytes{};
+    std::memcpy(bytes.data(), &value, sizeof(T));
+    std::string text = "bytes";
+    for (const std::uint8_t byte : bytes) {
+      text += sample::format(" {:02x}", byte);
+    }
+    return text;
+  }
+}
+
+/// Compares actual[i] with expected(i) for every i below `count`. It uses ==, which NaN fails.
+template <class T, class Expected>
+std::optional<difference> compare(const T* actual, std::size_t count, const Expected& expected) {
+  std::size_t wrong = 0;
+  std::size_t first = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (!(actual[i] == expected(i)) && wrong++ == 0) {
+      first = i;
+    }
+  }
+  if (wrong == 0) {
+    return std::nullopt;
+  }
+  return difference{first, show(expected(first)), show(actual[first]), wrong};
+}
+
+} // namespace sample

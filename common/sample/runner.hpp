@@ -1,0 +1,38 @@
+// Runs a lesson under the contract in docs/samples.md: flags, watchdog, verdict, exit code, JSON.
+#pragma once
+
+#include <sample/context.hpp>
+#include <sample/identity.hpp>
+#include <sample/partner.hpp>
+
+#include <span>
+#include <string>
+
+namespace sample {
+
+struct gpu {
+  int ordinal{};
+  std::string name{};
+  std::string uuid{};
+  int compute_capability{}; // 90 for 9.0
+  int code_architecture{};
+};
+
+using lesson = void (*)(const context& run);
+using child_lesson = void (*)(const context& run, partner& parent);
+
+struct program {
+  sample::identity identity{};
+  gpu (*start)(int ordinal){}; // called once the options are known to be good
+  lesson parent{};
+  child_lesson child{};
+};
+
+/// Returns the exit code. A process calls it once.
+int run_program(int argc, char** argv, const program& what);
+
+/// Starts the driver and makes the GPU current, or throws the diagnosis. `kernel` is any kernel of
+/// the program, and `architectures` is its __CUDA_ARCH_LIST__.
+gpu start_gpu(int ordinal, const void* kernel, std::span<const int> architectures);
+
+} // namespace sample

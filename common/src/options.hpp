@@ -1,0 +1,38 @@
+#pragma once
+
+#include <sample/runner.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace sample {
+
+struct options {
+  int device = 0;
+  std::optional<std::uint64_t> size;
+  std::uint64_t seed = 1;
+  std::uint64_t repeat = 1;
+  std::optional<double> timeout;
+  bool json = false;
+  bool require_gpu = false;
+
+  // What a parent tells its child.
+  std::optional<int> parent_socket;
+  std::uint64_t parent_round = 0;
+
+  // If either is set, there is nothing to run.
+  std::string help;
+  std::string usage_error;
+};
+
+/// Without --timeout, a run may take any time, but no single step may take longer than this.
+inline constexpr double step_limit_seconds = 60;
+
+options parse_options(int argc, const char* const* argv, const program& what);
+
+/// "4099", "64MiB" or "1gb" in bytes. Throws std::invalid_argument with the reason.
+std::uint64_t parse_size(std::string_view text);
+
+} // namespace sample

@@ -1,0 +1,135 @@
+#include "session.hpp"
+
+#include "channel.hpp"
+
+#include <fmt/format.h>
+
+#include <sys/wait.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <thread>
+#include <utility>
+
+namespace sample {
+namespace {
+
+bool write_all(std::FILE* file, const std::string& text) {
+  return std::fputs(text.c_str(), file) >= 0 && std::fflush(file) == 0;
+}
+
+} // namespace
+
+session::session(const identity& who, sample::options chosen, std::vector<std::string> command_line)
+    : options{std::move(chosen)}, arguments{std::move(command_line)},
+      result_{.name = who.name, .seed = options.seed} {}
+
+void session::print(const std::string& line) const {
+  write_all(options.json ? stderr : stdout, printable(line) + '\n');
+}
+
+void session::set_step(const std::string& text) {
+  const std::scoped_lock lock{mutex_};
+  step_ = text;
+  step_started_ = clock::now();
+}
+
+std::string session::step() const {
+  const std::scoped_lock lock{mutex_};
+  return step_;
+}
+
+void session::set_device(const gpu& device) {
+  const std::scoped_lock lock{mutex_};
+  result_.device = device;
+}
+
+gpu session::device() const {
+  const std::scoped_lock lock{mutex_};
+  return result_.device.value_or(gpu{});
+}
+
+void session::add_checks(std::uint64_t count) {
+  const std::scoped_lock lock{mutex_};
+  result_.checks += count;
+}
+
+std::uint64_t session::checks() const {
+  const std::scoped_lock lock{mutex_};
+  return result_.checks;
+}
+
+void session::add_measurement(const std::string& name, double value, const std::string& unit,
+                              better direction) {
+  const std::scoped_lock lock{mutex_};
+  auto& metric = result_.metrics.try_emplace(name, measurement{{}, unit, direction}).first->second;
+  metric.rounds.push_back(value);
+}
+
+int session::finish(verdict end) {
+  kill_child();
+  const std::scoped_lock lock{mutex_};
+  if (std::exchange(finished_, true)) {
+    return static_cast<int>(status::error);
+  }
+  if (end.step.empty() && (end.status == status::mismatch || end.status == status::error)) {
+    end.step = step_;
+  }
+  result_.verdict = std::move(end);
+  step_ = "Shut down";
+  // A verdict that nobody received is no pass.
+  return static_cast<int>(report() ? result_.verdict.status : status::error);
+}
+
+bool session::report() const {
+  if (options.parent_socket) {
+    return send_packet(*options.parent_socket, packet_kind::result, to_json(result_));
+  }
+  if (options.json) {
+    write_all(stderr, to_text(result_));
+    return write_all(stdout, to_json(result_));
+  }
+  return write_all(result_.verdict.status == status::usage ? stderr : stdout, to_text(result_));
+}
+
+void session::kill_child() {
+  const pid_t pid = child.exchange(0);
+  if (pid == 0) {
+    return;
+  }
+  kill(pid, SIGKILL);
+  // A process that is stuck in the kernel's driver may never die, so this wait is bounded too.
+  const auto give_up = clock::now() + std::chrono::seconds{10};
+  while (waitpid(pid, nullptr, WNOHANG) == 0 && clock::now() < give_up) {
+    std::this_thread::sleep_for(std::chrono::milliseconds{5});
+  }
+}
+
+session::clock::time_point session::deadline() const {
+  const std::scoped_lock lock{mutex_};
+  const std::chrono::duration<double> limit{options.timeout.value_or(step_limit_seconds)};
+  return (options.timeout ? started_ : step_started_) +
+         std::chrono::duration_cast<clock::duration>(limit);
+}
+
+void session::watch() {
+  while (clock::now() < deadline()) {
+    std::this_thread::sleep_until(deadline());
+  }
+  // The lock is never released. Otherwise the lesson's thread could wake up when the child is
+  // killed, and report that as the cause.
+  const std::scoped_lock lock{mutex_};
+  result_.verdict = {status::error,
+                     "timeout",
+                     fmt::format("timed out after {} s in the step \"{}\"",
+                                 options.timeout.value_or(step_limit_seconds), step_),
+                     "The driver or the GPU hung, or the machine is too slow for this limit.",
+                     "Read dmesg for Xid lines. If there are none, pass a longer --timeout.",
+                     step_};
+  static_cast<void>(finished_ ? write_all(stderr, to_text(result_)) : report());
+  kill_child();
+  std::_Exit(static_cast<int>(status::error));
+}
+
+} // namespace sample

@@ -1,0 +1,65 @@
+// The state of one run. The lesson's thread and the watchdog both use it, and either may end it.
+#pragma once
+
+#include "options.hpp"
+#include "report.hpp"
+
+#include <sys/types.h>
+
+#include <atomic>
+#include <chrono>
+#include <mutex>
+#include <string>
+#include <vector>
+
+namespace sample {
+
+class session {
+public:
+  session(const identity& who, sample::options chosen, std::vector<std::string> command_line);
+
+  const sample::options options;
+  const std::vector<std::string> arguments;
+  std::atomic<pid_t> child = 0;   // started and not yet reaped
+  bool child_unheard = false;     // started and not joined
+  bool peer_link_suspect = false; // see context::suspect_peer_link
+
+  void print(const std::string& line) const;
+
+  /// Also restarts the watchdog's clock for the step.
+  void set_step(const std::string& text);
+  [[nodiscard]] std::string step() const;
+
+  void set_device(const gpu& device);
+  [[nodiscard]] gpu device() const;
+
+  void add_checks(std::uint64_t count);
+  [[nodiscard]] std::uint64_t checks() const;
+
+  void add_measurement(const std::string& name, double value, const std::string& unit,
+                       better direction);
+
+  /// Ends any child, reports the verdict and returns the exit code. Only the first call reports.
+  int finish(verdict end);
+
+  void kill_child();
+
+  /// Sleeps until the deadline passes, then ends the process. It needs a thread of its own, since
+  /// a call that hangs in the driver cannot be interrupted.
+  [[noreturn]] void watch();
+
+private:
+  using clock = std::chrono::steady_clock;
+
+  [[nodiscard]] clock::time_point deadline() const;
+  [[nodiscard]] bool report() const;
+
+  mutable std::mutex mutex_;
+  result result_;
+  std::string step_;
+  clock::time_point started_ = clock::now();
+  clock::time_point step_started_ = started_;
+  bool finished_ = false;
+};
+
+} // namespace sample

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(device_query LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(device_query TOPIC basics QUICK
+  SUMMARY "List the GPUs and versions, and check them from inside a kernel")

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(launch_config LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(launch_config TOPIC basics
+  SUMMARY "Launch 1-D to 3-D grids, with dynamic shared memory and clusters")

@@ -1,0 +1,122 @@
+// A launch configuration is one value: the shape of the grid, and options such as shared memory.
+// A pass proves that each shape reached every element, and that threads shared their memory.
+#include <sample/sample.cuh>
+
+#include <cooperative_groups.h>
+#include <cuda/buffer>
+#include <cuda/cmath>
+#include <cuda/devices>
+#include <cuda/launch>
+#include <cuda/memory_pool>
+
+#include <cmath>
+
+namespace {
+
+constexpr unsigned tile_size = 256;
+
+// rank(grid) counts block after block, so it is no row-major position. index(grid) gives x, y, z.
+struct write_box {
+  __device__ void operator()(sample::pattern data, dim3 box, cuda::std::span<unsigned> out) const {
+    const auto at = cuda::gpu_thread.index_as<std::size_t>(cuda::grid);
+    const std::size_t i = at.x + (box.x * (at.y + (box.y * at.z)));
+    if (at.x < box.x && at.y < box.y && i < out.size()) {
+      out[i] = data(i);
+    }
+  }
+};
+
+// A kernel that takes the configuration first gets its shared memory from it, as a typed span.
+struct reverse_tiles {
+  template <class Config>
+  __device__ void operator()(Config config, sample::pattern data,
+                             cuda::std::span<unsigned> out) const {
+    const cuda::std::span<unsigned> tile = cuda::dynamic_shared_memory(config);
+    const auto thread = cuda::gpu_thread.rank(cuda::block, config);
+    const auto i = cuda::gpu_thread.rank(cuda::grid, config);
+    tile[thread] = data(i);
+    __syncthreads(); // every thread must get here, so the bounds check comes later
+    if (i < out.size()) {
+      out[i] = tile[tile.size() - 1 - thread];
+    }
+  }
+};
+
+// The blocks of a cluster run at the same time, and can read each other's shared memory.
+struct swap_tiles {
+  __device__ void operator()([[maybe_unused]] sample::pattern data,
+                             [[maybe_unused]] cuda::std::span<unsigned> out) const {
+#if __CUDA_ARCH__ >= 900
+    __shared__ unsigned tile[tile_size];
+    const auto cluster = cooperative_groups::this_cluster();
+    const auto thread = cuda::gpu_thread.rank(cuda::block);
+    const auto i = cuda::gpu_thread.rank(cuda::grid);
+    tile[thread] = data(i);
+    cluster.sync();
+    if (i < out.size()) {
+      out[i] = cluster.map_shared_rank(tile, cluster.block_rank() ^ 1)[thread];
+    }
+    cluster.sync(); // a block must not exit while the other still reads its memory
+#endif
+  }
+};
+
+void launch_config(const sample::context& run) {
+  const cuda::device_ref device = cuda::devices[run.device()];
+  run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
+  const std::size_t n = run.elements<unsigned>({.device = 1, .host = 1});
+
+  cuda::device_memory_pool pool{device};
+  const cuda::stream stream{device};
+  auto buffer =
+      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
+  cuda::fill_bytes(stream, buffer, sample::poison);
+  const cuda::std::span out{buffer.data(), n};
+
+  run.step("1. A line of blocks");
+  const auto line =
+      cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
+  cuda::launch(stream, line, sample::write_pattern{}, run.pattern(1), out);
+  run.expect_data("the 1-D grid", sample::read_back(stream, buffer), n, run.pattern(1));
+
+  run.step("2. A square of blocks, then a cube");
+  const auto side = static_cast<unsigned>(std::sqrt(n)) + 1;
+  const auto square =
+      cuda::make_config(cuda::grid_dims(dim3{cuda::ceil_div(side, 32U), cuda::ceil_div(side, 8U)}),
+                        cuda::block_dims<32, 8>());
+  cuda::launch(stream, square, write_box{}, run.pattern(2), dim3{side, side}, out);
+  run.expect_data("the 2-D grid", sample::read_back(stream, buffer), n, run.pattern(2));
+
+  const auto edge = static_cast<unsigned>(std::cbrt(n)) + 1;
+  const unsigned blocks = cuda::ceil_div(edge, 8U);
+  const auto cube =
+      cuda::make_config(cuda::grid_dims(dim3{blocks, blocks, blocks}), cuda::block_dims<8, 8, 8>());
+  cuda::launch(stream, cube, write_box{}, run.pattern(3), dim3{edge, edge, edge}, out);
+  run.expect_data("the 3-D grid", sample::read_back(stream, buffer), n, run.pattern(3));
+
+  run.step("3. Add dynamic shared memory to the line");
+  const sample::pattern data = run.pattern(4);
+  const auto shared = line.add(cuda::dynamic_shared_memory<unsigned[]>(tile_size));
+  cuda::launch(stream, shared, reverse_tiles{}, data, out);
+  run.expect_data("the reversed tiles", sample::read_back(stream, buffer), n,
+                  [&](std::size_t i) { return data(i ^ (tile_size - 1)); });
+
+  run.step("4. Group the blocks into clusters of two");
+  if (device.attribute<cudaDevAttrClusterLaunch>() == 0 || run.code_architecture() < 90) {
+    run.note("not run: clusters need a GPU and a build for sm_90 or later; this code is for sm_{}",
+             run.code_architecture());
+    return;
+  }
+  // With clusters, grid_dims counts clusters, not blocks.
+  const auto pairs = cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 2 * tile_size)),
+                                       cuda::cluster_dims<2>(), cuda::block_dims<tile_size>());
+  cuda::launch(stream, pairs, swap_tiles{}, data, out);
+  run.expect_data("the swapped tiles", sample::read_back(stream, buffer), n,
+                  [&](std::size_t i) { return data(i ^ tile_size); });
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+  return sample::main(argc, argv, launch_config);
+}

@@ -1,0 +1,64 @@
+// The smallest complete program: a pool, a stream, buffers, a kernel and a copy back.
+// A pass proves that every element went to the GPU, was added there, and came back.
+#include <sample/sample.cuh>
+
+#include <cuda/algorithm>
+#include <cuda/buffer>
+#include <cuda/cmath>
+#include <cuda/devices>
+#include <cuda/launch>
+#include <cuda/memory_pool>
+
+#include <vector>
+
+namespace {
+
+struct add {
+  __device__ void operator()(cuda::std::span<const unsigned> a, cuda::std::span<const unsigned> b,
+                             cuda::std::span<unsigned> sum) const {
+    // The grid is rounded up to whole blocks, so the last few threads have no element.
+    if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < sum.size()) {
+      sum[i] = a[i] + b[i];
+    }
+  }
+};
+
+void vector_add(const sample::context& run) {
+  const cuda::device_ref device = cuda::devices[run.device()];
+  run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
+  const std::size_t n = run.elements<unsigned>({.device = 3, .host = 3});
+
+  const std::vector<unsigned> host_a = run.pattern(0).take(n);
+  const std::vector<unsigned> host_b = run.pattern(1).take(n);
+  std::vector<unsigned> host_sum(n + sample::guard);
+
+  // Pool, then stream, then buffers: a buffer frees itself to its pool, on its stream.
+  cuda::device_memory_pool pool{device};
+  const cuda::stream stream{device};
+
+  run.step("1. Upload the inputs");
+  const auto a = cuda::make_buffer<unsigned>(stream, pool.as_ref(), host_a);
+  const auto b = cuda::make_buffer<unsigned>(stream, pool.as_ref(), host_b);
+
+  run.step("2. Allocate the output, and poison it");
+  auto sum = cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
+  cuda::fill_bytes(stream, sum, sample::poison);
+
+  run.step("3. Add, with one thread for each element");
+  const auto config =
+      cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
+  cuda::launch(stream, config, add{}, a, b, cuda::std::span{sum.data(), n});
+
+  run.step("4. Download the sum");
+  // By default, copy_bytes may read its source before earlier work in the stream has written it.
+  cuda::copy_bytes(stream, sum, host_sum, {.src_access_order = cuda::source_access_order::stream});
+  stream.sync();
+
+  run.expect_data("a + b", host_sum, n, [&](std::size_t i) { return host_a[i] + host_b[i]; });
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+  return sample::main(argc, argv, vector_add);
+}

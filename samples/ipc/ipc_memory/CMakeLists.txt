@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(ipc_memory LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(ipc_memory TOPIC ipc QUICK
+  SUMMARY "Share a cudaMalloc allocation and an event with another process")

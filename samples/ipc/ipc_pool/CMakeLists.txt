@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(ipc_pool LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(ipc_pool TOPIC ipc
+  SUMMARY "Share a memory pool with another process, then a buffer from it")

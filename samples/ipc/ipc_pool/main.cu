@@ -1,0 +1,120 @@
+// Stream-ordered memory is shared in two parts: the pool once, as a file descriptor, and then each
+// buffer from it, as a few plain bytes. An interprocess event orders the two processes' streams.
+// A pass proves that each process saw every element that the other wrote.
+#include <sample/sample.cuh>
+
+#include <cuda/algorithm>
+#include <cuda/buffer>
+#include <cuda/cmath>
+#include <cuda/devices>
+#include <cuda/launch>
+#include <cuda/memory_pool>
+
+#include <cstdint>
+#include <memory>
+
+namespace {
+
+constexpr auto as_descriptor = cudaMemHandleTypePosixFileDescriptor;
+
+struct offer {
+  cudaMemPoolPtrExportData buffer;
+  cudaIpcEventHandle_t event;
+  std::size_t n;
+};
+
+struct released {}; // the importer's reply
+
+struct invert {
+  __device__ void operator()(cuda::std::span<unsigned> data) const {
+    if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < data.size()) {
+      data[i] = ~data[i];
+    }
+  }
+};
+
+auto threads_for(std::size_t n) {
+  return cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
+}
+
+void exporter(const sample::context& run) {
+  namespace attr = cuda::device_attributes;
+  const cuda::device_ref device = cuda::devices[run.device()];
+  run.require((device.attribute(attr::memory_pool_supported_handle_types) & as_descriptor) != 0,
+              "pools that can be exported as a file descriptor");
+  run.require(device.attribute(attr::ipc_event_support), "interprocess events");
+  run.require(device.attribute(attr::compute_mode) == cudaComputeModeDefault,
+              "a GPU that two processes can share", "an exclusive compute mode");
+  const std::size_t n = run.elements<unsigned>({.device = 1, .host = 2});
+  const sample::pattern data = run.pattern(0);
+
+  run.step("1. Exporter: make a pool that can be shared, and write a buffer in it");
+  cuda::device_memory_pool pool{device, {.allocation_handle_type = as_descriptor}};
+  const cuda::stream stream{device};
+  auto shared =
+      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
+  cuda::fill_bytes(stream, shared, sample::poison);
+  cuda::launch(stream, threads_for(n), sample::write_pattern{}, data,
+               cuda::std::span{shared.data(), n});
+  const cuda::event turn = stream.record_event(cuda::event_flags::interprocess);
+
+  run.step("2. Exporter: send the pool, then the buffer and the event");
+  sample::partner importer{run};
+  int fd = -1;
+  sample::check(cudaMemPoolExportToShareableHandle(&fd, pool.get(), as_descriptor, 0));
+  importer.send_descriptor(sample::descriptor{fd}); // its number means nothing over there
+  offer handles{.buffer = {}, .event = {}, .n = n};
+  sample::check(cudaMemPoolExportPointer(&handles.buffer, shared.data()));
+  sample::check(cudaIpcGetEventHandle(&handles.event, turn.get()));
+  importer.send(handles);
+  importer.receive<released>();
+
+  run.step("5. Exporter: wait for the event, and read the answer");
+  stream.wait(turn); // this also puts our free after the importer's, as CUDA requires
+  run.expect_data("what the importer wrote", sample::read_back(stream, shared), n,
+                  [&](std::size_t i) { return ~data(i); });
+  importer.join();
+}
+
+void importer(const sample::context& run, sample::partner& exporter) {
+  const cuda::device_ref device = cuda::devices[run.device()];
+  const sample::descriptor file = exporter.receive_descriptor();
+  auto handles = exporter.receive<offer>();
+  const std::size_t n = handles.n;
+
+  run.step("3. Importer: import all three, wait for the event, and read");
+  // Export takes the descriptor's address, but import takes its value.
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  void* value = reinterpret_cast<void*>(static_cast<std::intptr_t>(file.get()));
+  cudaMemPool_t imported = nullptr;
+  sample::check(cudaMemPoolImportFromShareableHandle(&imported, value, as_descriptor, 0));
+  auto pool = cuda::device_memory_pool::from_native_handle(imported);
+  pool.enable_access_from(device); // an imported pool does not inherit the exporter's settings
+  const cuda::stream stream{device};
+
+  cudaEvent_t opened = nullptr;
+  sample::check(cudaIpcOpenEventHandle(&opened, handles.event));
+  const auto turn = cuda::event::from_native_handle(opened);
+
+  void* address = nullptr;
+  sample::check(cudaMemPoolImportPointer(&address, pool.get(), &handles.buffer));
+  const auto free_in_order = [&](void* pointer) { cudaFreeAsync(pointer, stream.get()); };
+  std::unique_ptr<void, decltype(free_in_order)> mapping{address, free_in_order};
+  const cuda::std::span shared{static_cast<unsigned*>(mapping.get()), n + sample::guard};
+
+  stream.wait(turn); // for the allocation itself, as well as for the data
+  run.expect_data("what the exporter wrote", sample::read_back(stream, shared), n, run.pattern(0));
+
+  run.step("4. Importer: change it in place, free it, and record the event again");
+  cuda::launch(stream, threads_for(n), invert{}, shared.first(n));
+  mapping.reset(); // every importer frees before the exporter does
+  turn.record(stream);
+  exporter.send(released{});
+  stream.sync();
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+  return sample::main(argc, argv, exporter, importer);
+}

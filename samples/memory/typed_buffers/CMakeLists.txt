@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(typed_buffers LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(typed_buffers TOPIC memory
+  SUMMARY "Buffers whose type says what they hold and who may touch them")

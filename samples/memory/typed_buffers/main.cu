@@ -1,0 +1,89 @@
+// cuda::buffer owns typed memory from a resource. Its type records who may access it, and all that
+// it does, from allocation to release, happens in the order of a stream.
+// A pass proves each way of filling a buffer, and that a copy of one is a buffer of its own.
+#include <sample/sample.cuh>
+
+#include <cuda/algorithm>
+#include <cuda/buffer>
+#include <cuda/cmath>
+#include <cuda/devices>
+#include <cuda/launch>
+#include <cuda/memory_pool>
+#include <cuda/memory_resource>
+
+#include <type_traits>
+
+namespace {
+
+// Any trivially copyable type can be an element.
+struct reading {
+  unsigned sensor;
+  float value;
+
+  bool operator==(const reading&) const = default;
+};
+
+// A buffer arrives in a kernel as a span, and a const buffer as a span of const.
+struct amplify {
+  __device__ void operator()(cuda::std::span<const reading> in, cuda::std::span<const float> gain,
+                             cuda::std::span<reading> out) const {
+    if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < in.size()) {
+      out[i] = {in[i].sensor, in[i].value * gain[i]};
+    }
+  }
+};
+
+void typed_buffers(const sample::context& run) {
+  const cuda::device_ref device = cuda::devices[run.device()];
+  run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
+  const std::size_t n = run.elements<reading>({.device = 3, .host = 2});
+
+  // Scaling by a power of two is exact, so the floats can be compared with ==.
+  constexpr float factor = 4;
+  const auto input = [ids = run.pattern(0), values = run.pattern(1)](std::size_t i) {
+    return reading{ids(i), static_cast<float>(values(i))};
+  };
+
+  cuda::device_memory_pool pool{device};
+  const cuda::mr::legacy_pinned_memory_resource pinned{device};
+  const cuda::stream stream{device};
+
+  run.step("1. Write a pinned buffer on the host");
+  auto host = cuda::make_buffer<reading>(stream, pinned, n, cuda::no_init);
+  for (std::size_t i = 0; i < n; ++i) {
+    host.get_unsynchronized(i) = input(i); // safe: nothing in the stream uses it yet
+  }
+
+  run.step("2. Make device buffers: from a buffer, from a value, and uninitialized");
+  auto first = cuda::make_buffer<reading>(stream, pool.as_ref(), host);
+  const auto gain = cuda::make_buffer<float>(stream, pool.as_ref(), n, factor);
+
+  // The resource decides the type. Passing a host_buffer to a kernel would not compile.
+  static_assert(std::is_same_v<decltype(first), cuda::device_buffer<reading>>);
+  static_assert(cuda::has_property<decltype(host), cuda::mr::host_accessible>);
+  static_assert(cuda::has_property<decltype(host), cuda::mr::device_accessible>);
+
+  run.step("3. Copy a buffer, and release the original early");
+  const cuda::device_buffer<reading> copy{first}; // explicit, so no copy is made by accident
+  run.expect(copy.data() != first.data(), "the copy has memory of its own");
+  first.destroy(); // in stream order, so only after the copy has read it
+
+  run.step("4. Pass the buffers to a kernel");
+  auto out = cuda::make_buffer<reading>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
+  cuda::fill_bytes(stream, out, sample::poison);
+  const auto config =
+      cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
+  cuda::launch(stream, config, amplify{}, copy, gain, out);
+
+  run.step("5. Download into a new pinned buffer");
+  const auto result = cuda::make_buffer<reading>(stream, pinned, out);
+  stream.sync(); // until now, the copy has only been queued
+  run.expect_data("the amplified readings", result, n,
+                  [&](std::size_t i) { return reading{input(i).sensor, input(i).value * factor}; });
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+  return sample::main(argc, argv, typed_buffers);
+}

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(unified_addressing LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(unified_addressing TOPIC memory
+  SUMMARY "Ask where a pointer lives, copy without a direction, read host memory in a kernel")

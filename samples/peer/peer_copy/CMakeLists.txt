@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(peer_copy LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(peer_copy TOPIC peer QUICK
+  SUMMARY "Copy back and forth between every pair of GPUs, ordered by stream waits")

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(peer_kernel_access LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(peer_kernel_access TOPIC peer QUICK
+  SUMMARY "Run kernels that read from and write to another GPU's memory")

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(peer_matrix LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(peer_matrix TOPIC peer
+  SUMMARY "Find which GPUs can reach which, and grant and revoke access to a pool")

@@ -1,0 +1,104 @@
+// Peer access is one-way, and a pool is private to its GPU until another is let in.
+// A pass proves that each link that the driver advertises really carries a kernel's writes.
+#include <sample/sample.cuh>
+
+#include <cuda/buffer>
+#include <cuda/cmath>
+#include <cuda/devices>
+#include <cuda/launch>
+#include <cuda/memory_pool>
+
+#include <algorithm>
+#include <string>
+
+namespace {
+
+void print_row(const sample::context& run, cuda::device_ref from) {
+  std::string row;
+  bool agrees = true;
+  for (const cuda::device_ref to : cuda::devices) {
+    if (to == from) {
+      row += " self";
+      continue;
+    }
+    const bool there = from.has_peer_access_to(to);
+    row += there ? "  yes" : "   no";
+    // peers() lists only the GPUs with access in both directions.
+    const bool listed = std::ranges::count(from.peers(), to) == 1;
+    agrees = agrees && listed == (there && to.has_peer_access_to(from));
+  }
+  run.note("from GPU {}:{}", from.get(), row);
+  run.expect(agrees, "its list of peers agrees");
+}
+
+// A kernel on `writer` fills a buffer on `owner`, which may be the same GPU.
+void write_across(const sample::context& run, cuda::device_ref writer, cuda::device_ref owner,
+                  std::size_t n, unsigned number) {
+  // A pool of our own: before CCCL 3.4, device_default_memory_pool gives every GPU the same one.
+  cuda::device_memory_pool pool{owner};
+  const cuda::stream at_owner{owner};
+  const cuda::stream at_writer{writer};
+  const bool remote = writer != owner;
+
+  if (remote) {
+    run.expect(!pool.is_accessible_from(writer), "a new pool is private");
+    pool.enable_access_from(writer);
+    run.expect(pool.is_accessible_from(writer), "access is granted");
+  }
+
+  sample::check(cudaSetDevice(owner.get())); // fill_bytes does not choose a device by itself
+  auto target =
+      cuda::make_buffer<unsigned>(at_owner, pool.as_ref(), n + sample::guard, cuda::no_init);
+  run.expect_on_device("the buffer", target.data(), owner.get());
+  cuda::fill_bytes(at_owner, target, sample::poison);
+  at_owner.sync();
+
+  const auto config =
+      cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
+  cuda::launch(at_writer, config, sample::write_pattern{}, run.pattern(number),
+               cuda::std::span{target.data(), n});
+  at_writer.sync(); // revoking does not wait for kernels that still use the access
+
+  if (remote) {
+    pool.disable_access_from(writer);
+    run.expect(!pool.is_accessible_from(writer), "access is revoked");
+  }
+  run.expect_data("what the owner finds", sample::read_back(at_owner, target), n,
+                  run.pattern(number));
+}
+
+void peer_matrix(const sample::context& run) {
+  run.require(cuda::devices.size() >= 2, "two GPUs", "one");
+  for (const cuda::device_ref device : cuda::devices) {
+    run.require(device.attribute(cuda::device_attributes::memory_pools_supported),
+                "memory pools on every GPU", "a GPU without them");
+  }
+  const std::size_t n = run.elements<unsigned>({.device = 1, .host = 1, .on_every_device = true});
+
+  run.step("1. Ask which GPU can access which");
+  for (const cuda::device_ref from : cuda::devices) {
+    print_row(run, from);
+  }
+
+  unsigned number = 0;
+  for (const cuda::device_ref device : cuda::devices) {
+    run.step("2. GPU {} writes its own pool", device.get());
+    write_across(run, device, device, n, number++);
+  }
+
+  run.suspect_peer_link();
+  for (const cuda::device_ref writer : cuda::devices) {
+    for (const cuda::device_ref owner : cuda::devices) {
+      if (writer != owner && writer.has_peer_access_to(owner)) {
+        run.step("3. GPU {} writes a pool of GPU {}", writer.get(), owner.get());
+        write_across(run, writer, owner, n, number++);
+      }
+    }
+  }
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+  return sample::main(argc, argv, peer_matrix);
+}

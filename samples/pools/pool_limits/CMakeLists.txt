@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(pool_limits LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(pool_limits TOPIC pools
+  SUMMARY "Control what a pool keeps: release threshold, trim, a cap, high-water marks")

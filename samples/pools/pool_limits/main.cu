@@ -1,0 +1,91 @@
+// How much memory a pool may take, and when it gives memory back to the driver.
+// A pass proves that the pool kept to each limit, and that live data survived all of them.
+#include <sample/sample.cuh>
+
+#include <cuda/buffer>
+#include <cuda/cmath>
+#include <cuda/devices>
+#include <cuda/launch>
+#include <cuda/memory_pool>
+
+#include <optional>
+
+namespace {
+
+namespace usage = cuda::memory_pool_attributes;
+using buffer = cuda::device_buffer<unsigned>;
+
+// Running out is the one allocation error that a program can recover from.
+std::optional<buffer> try_allocate(cuda::stream_ref stream, cuda::device_memory_pool_ref pool,
+                                   std::size_t count) {
+  try {
+    return buffer{stream, pool, count, cuda::no_init};
+  } catch (const cuda::cuda_error& error) {
+    if (error.status() != cudaErrorMemoryAllocation) {
+      throw;
+    }
+    return std::nullopt;
+  }
+}
+
+void pool_limits(const sample::context& run) {
+  const cuda::device_ref device = cuda::devices[run.device()];
+  run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
+  const std::size_t n = run.elements<unsigned>({.device = 3, .host = 1});
+
+  // A pool takes memory from the driver in large steps. Buffers of whole steps make that visible.
+  const std::size_t bytes = cuda::round_up((n + sample::guard) * sizeof(unsigned), 32U << 20U);
+  const std::size_t count = bytes / sizeof(unsigned);
+
+  cuda::device_memory_pool pool{device, {.max_pool_size = 2 * bytes}};
+  const cuda::stream stream{device};
+  const auto reserved = [&] { return pool.attribute(usage::reserved_mem_current); };
+  const auto write = [&](buffer& target, sample::pattern data) {
+    const auto config =
+        cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
+    cuda::fill_bytes(stream, cuda::std::span{target.data(), n + sample::guard}, sample::poison);
+    cuda::launch(stream, config, sample::write_pattern{}, data, cuda::std::span{target.data(), n});
+  };
+  const auto read = [&](const buffer& source) {
+    return sample::read_back(stream, cuda::std::span{source.data(), n + sample::guard});
+  };
+
+  run.step("1. Fill a pool that is capped at two buffers");
+  buffer kept{stream, pool.as_ref(), count, cuda::no_init};
+  buffer spare{stream, pool.as_ref(), count, cuda::no_init};
+  write(kept, run.pattern(0));
+  run.expect(!try_allocate(stream, pool.as_ref(), count), "a third buffer is refused");
+
+  run.step("2. Free one, and try again");
+  spare.destroy();
+  std::optional<buffer> third = try_allocate(stream, pool.as_ref(), count);
+  run.expect(third.has_value(), "the third buffer now fits");
+  write(third.value(), run.pattern(1));
+  run.expect_data("the third buffer", read(third.value()), n, run.pattern(1));
+
+  run.step("3. Trim what is unused");
+  third.reset();
+  stream.sync(); // a free that is still queued counts as in use
+  run.expect_equal("the pool's size after a free", reserved(), 2 * bytes);
+  pool.trim_to(0);
+  run.expect_equal("its size after a trim", reserved(), bytes);
+
+  run.step("4. Read the high-water marks, and reset one");
+  run.expect_equal("the most ever reserved", pool.attribute(usage::reserved_mem_high), 2 * bytes);
+  run.expect_equal("the most ever used", pool.attribute(usage::used_mem_high), 2 * bytes);
+  pool.set_attribute(usage::used_mem_high, 0);
+  run.expect(pool.attribute(usage::used_mem_high) <= bytes, "the reset forgets the peak");
+  run.expect_data("the buffer that stayed", read(kept), n, run.pattern(0));
+
+  run.step("5. Lower the release threshold, so that a sync trims");
+  pool.set_attribute(usage::release_threshold, 0);
+  kept.destroy();
+  stream.sync();
+  run.expect_equal("the pool's size", reserved(), 0U);
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+  return sample::main(argc, argv, pool_limits);
+}

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(pool_reuse LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(pool_reuse TOPIC pools QUICK
+  SUMMARY "Allocate in stream order from a pool that hands the same memory out again")

@@ -1,0 +1,106 @@
+// A memory pool keeps what is freed and hands it out again, in stream order. A temporary buffer in
+// a loop then costs microseconds, and the host never has to wait for the GPU.
+// A pass proves that the pool did not grow, and that no buffer was overwritten while it was in use.
+#include <sample/sample.cuh>
+
+#include <cuda/buffer>
+#include <cuda/cmath>
+#include <cuda/devices>
+#include <cuda/launch>
+#include <cuda/memory_pool>
+
+namespace {
+
+namespace usage = cuda::memory_pool_attributes;
+
+constexpr unsigned iterations = 8;
+
+struct accumulate {
+  __device__ void operator()(cuda::std::span<const unsigned> term,
+                             cuda::std::span<unsigned> total) const {
+    if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < term.size()) {
+      total[i] += term[i];
+    }
+  }
+};
+
+void compare_speed(const sample::context& run, cuda::stream_ref stream,
+                   cuda::device_memory_pool_ref pool, std::size_t bytes) {
+  constexpr int calls = 100;
+  const double classic = sample::median_seconds([&] {
+    for (int call = 0; call < calls; ++call) {
+      void* memory = nullptr;
+      sample::check(cudaMalloc(&memory, bytes));
+      sample::check(cudaFree(memory));
+    }
+  });
+  const double pooled = sample::median_seconds([&] {
+    for (int call = 0; call < calls; ++call) {
+      pool.deallocate(stream, pool.allocate(stream, bytes), bytes);
+    }
+    stream.sync();
+  });
+  run.metric("malloc_and_free", classic / calls * 1e6, "us", sample::better::lower);
+  run.metric("pool_allocate_and_free", pooled / calls * 1e6, "us", sample::better::lower);
+  run.metric("speedup", classic / pooled, "x", sample::better::higher);
+}
+
+void pool_reuse(const sample::context& run) {
+  const cuda::device_ref device = cuda::devices[run.device()];
+  run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
+  const std::size_t n = run.elements<unsigned>({.device = 3, .host = 1});
+  const auto config =
+      cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
+
+  // Unlike a pool from the C API, this one keeps freed memory by default.
+  cuda::device_memory_pool pool{device};
+  const cuda::stream stream{device};
+  auto total = cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
+  cuda::fill_bytes(stream, total, sample::poison);
+  cuda::launch(stream, config, sample::write_pattern{}, run.pattern(0),
+               cuda::std::span{total.data(), n});
+  const std::size_t used_by_total = pool.attribute(usage::used_mem_current);
+
+  // `term` is freed while its kernels may still be queued. That is safe: the free is queued too.
+  const auto add_term = [&](unsigned number) {
+    auto term = cuda::make_buffer<unsigned>(stream, pool.as_ref(), n, cuda::no_init);
+    cuda::launch(stream, config, sample::write_pattern{}, run.pattern(number), term);
+    cuda::launch(stream, config, accumulate{}, term, total);
+  };
+
+  run.step("1. Use one temporary buffer, so that the pool grows");
+  add_term(1);
+  const std::size_t reserved = pool.attribute(usage::reserved_mem_current);
+  run.expect(reserved >= 2 * n * sizeof(unsigned), "the pool holds both buffers ({} bytes)",
+             reserved);
+
+  run.step("2. Use {} more, without waiting for the GPU", iterations - 1);
+  for (unsigned number = 2; number <= iterations; ++number) {
+    add_term(number);
+  }
+
+  run.step("3. Check the sum, and that the memory was reused");
+  std::vector<sample::pattern> terms;
+  for (unsigned number = 0; number <= iterations; ++number) {
+    terms.push_back(run.pattern(number));
+  }
+  run.expect_data("the sum of all terms", sample::read_back(stream, total), n, [&](std::size_t i) {
+    unsigned sum = 0;
+    for (const sample::pattern& term : terms) {
+      sum += term(i);
+    }
+    return sum;
+  });
+  run.expect_equal("the pool's peak size", pool.attribute(usage::reserved_mem_high), reserved);
+  run.expect_equal("the memory still in use", pool.attribute(usage::used_mem_current),
+                   used_by_total);
+
+  run.step("4. Time it against cudaMalloc and cudaFree");
+  compare_speed(run, stream, pool.as_ref(), n * sizeof(unsigned));
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+  return sample::main(argc, argv, pool_reuse);
+}

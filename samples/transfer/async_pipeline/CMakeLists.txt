@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(async_pipeline LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(async_pipeline TOPIC transfer QUICK
+  SUMMARY "Overlap upload, kernel and download by cutting the work into chunks")

@@ -1,0 +1,19 @@
+shakedown_find_dependency(doctest)
+get_property(samples GLOBAL PROPERTY SHAKEDOWN_SAMPLES)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+
+# A doctest program that may use common's private headers.
+function(add_test_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE test_main test_support Shakedown::common)
+  target_include_directories(${name} PRIVATE "${SHAKEDOWN_ROOT}/common/src")
+  shakedown_enable_warnings(${name})
+endfunction()
+
+add_subdirectory(support)
+add_subdirectory(unit)
+add_subdirectory(runner)
+add_subdirectory(contract)
+add_subdirectory(configure)

@@ -1,0 +1,11 @@
+add_executable(stand_in stand_in.cpp)
+target_link_libraries(stand_in PRIVATE Shakedown::common CUDA::cudart_static)
+shakedown_enable_warnings(stand_in)
+
+foreach(part IN ITEMS runner partner)
+  add_test_program(${part}_test ${part}_test.cpp)
+  target_compile_definitions(${part}_test PRIVATE "STAND_IN=\"$<TARGET_FILE:stand_in>\"")
+  add_dependencies(${part}_test stand_in)
+  add_test(NAME common.${part} COMMAND ${part}_test)
+  set_tests_properties(common.${part} PROPERTIES LABELS unit TIMEOUT 300)
+endforeach()

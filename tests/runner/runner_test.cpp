@@ -1,0 +1,81 @@
+#include "stand_in.hpp"
+
+using test::contains;
+
+TEST_CASE("a pass is exactly the documented object") {
+  CHECK(expect_end("", 0, "", {"--seed", "5", "--device", "2"}) == nlohmann::json::parse(R"({
+    "schema": 1, "sample": "stand_in", "status": "pass", "reason": "", "checks": 2, "seed": 5,
+    "device": {"ordinal": 2, "name": "Odd \"GPU\" \u001b[31m\ufffd", "uuid": "GPU-0"},
+    "metrics": {"rate": {"value": 2.5, "unit": "GB/s", "better": "higher"}}})"));
+}
+
+TEST_CASE("text output ends with the verdict, and passes on no control characters") {
+  const auto end = run_script("");
+  CHECK(end.out.ends_with("rate: 2.50 GB/s\nPASS stand_in: 2 checks, seed 1\n"));
+  CHECK(!contains(end.out, "\x1b"));
+  CHECK(end.err.empty());
+}
+
+TEST_CASE("wrong data is a mismatch, with its place and without any speed") {
+  const auto result = expect_end("wrong_data", 1, "2 of 100 elements");
+  CHECK(result["status"] == "mismatch");
+  CHECK(result["step"] == "Work");
+  CHECK(result["mismatch"]["index"] == 7);
+  CHECK(result["mismatch"]["actual"] == "0x00000000");
+  CHECK(result["mismatch"]["count"] == 2);
+  CHECK(result["metrics"].empty());
+  CHECK(!contains(run_script("wrong_data").out, "GB/s"));
+}
+
+TEST_CASE("so are a damaged guard and a broken promise") {
+  expect_end("overrun", 1, "the guard after the words");
+  expect_end("broken_promise", 1, "the answer is 42 (it is 41)");
+}
+
+TEST_CASE("a mismatch between peers points to the IOMMU and ACS") {
+  const std::string cause = expect_end("wrong_peer_data", 1, "")["cause"];
+  CHECK(contains(cause, "IOMMU"));
+  CHECK(contains(cause, "ACS"));
+}
+
+TEST_CASE("a run that compared nothing cannot pass") {
+  CHECK(expect_end("no_checks", 3, "checked nothing")["status"] == "error");
+  expect_end("empty_comparison", 3, "compare 0 of");
+}
+
+TEST_CASE("a missing capability is a skip, but only before the work") {
+  CHECK(expect_end("unsupported", 77, "needs a flux capacitor; found a toaster",
+                   {"--require-gpu"})["status"] == "skip");
+  expect_end("late_skip", 3, "after the work began");
+}
+
+TEST_CASE("the watchdog names the stalled step") {
+  const auto result = expect_end("hang", 3, "timed out after 1 s", {"--timeout", "1"});
+  CHECK(result["step"] == "Work");
+  CHECK(result["code"] == "timeout");
+}
+
+TEST_CASE("a destructor that throws is an error, not a crash") {
+  CHECK(expect_end("terminate", 3, "")["step"] == "Work");
+}
+
+TEST_CASE("a size is rounded up to whole elements, and refused if it cannot fit") {
+  CHECK(contains(run_script("", {"--size", "1"}).out, "(1 element)"));
+  CHECK(contains(run_script("", {"--size", "4099"}).out, "(1025 elements)"));
+  CHECK(expect_end("", 2, "--size", {"--size", "1000000TB"})["code"] == "usage");
+}
+
+TEST_CASE("each seed and each round has data of its own") {
+  const auto first_word = [](const std::string& out, std::size_t from = 0) {
+    return std::stoul(out.substr(out.find("first word", from) + 10));
+  };
+  const std::string twice = run_script("", {"--repeat", "2"}).out;
+  CHECK(contains(twice, "4 checks"));
+  CHECK(first_word(twice) == first_word(run_script("").out));
+  CHECK(first_word(twice) != first_word(twice, twice.find("Round 2")));
+  CHECK(first_word(twice) != first_word(run_script("", {"--seed", "2"}).out));
+}
+
+TEST_CASE("a verdict that cannot be written is not a pass") {
+  CHECK(test::run({{"/bin/sh", "-c", R"(exec "$0" --json >/dev/full)", STAND_IN}}).exit_code == 3);
+}

@@ -1,0 +1,152 @@
+// A sample that needs no GPU. The variable SCRIPT chooses how it behaves, or misbehaves.
+#include <sample/runner.hpp>
+
+#include <fcntl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <array>
+#include <chrono>
+#include <csignal>
+#include <cstdlib>
+#include <stdexcept>
+#include <string>
+#include <thread>
+#include <vector>
+
+namespace {
+
+bool script(std::string_view name) {
+  const char* chosen = std::getenv("SCRIPT");
+  return chosen != nullptr && name == chosen;
+}
+
+void hang() {
+  std::this_thread::sleep_for(std::chrono::seconds{100});
+}
+
+struct throws_on_destruction {
+  // NOLINTNEXTLINE(bugprone-exception-escape): terminating is the point
+  ~throws_on_destruction() noexcept(false) { throw std::runtime_error{"a destructor failed"}; }
+};
+
+void alone(const sample::context& run) {
+  run.require(!script("unsupported"), "a flux capacitor", "a toaster");
+  const std::size_t n = run.elements<unsigned>({.host = 2, .default_bytes = 400});
+  const sample::pattern data = run.pattern(0);
+  std::vector<unsigned> words = data.take(n);
+  words.resize(n + sample::guard, sample::poison * 0x01010101U);
+
+  run.step("Work");
+  run.note("first word {}", words[0]);
+  run.metric("rate", 2.5, "GB/s", sample::better::higher);
+  if (script("no_checks")) {
+    run.expect_poison("the guard", std::span{words}.subspan(n));
+    return;
+  }
+  if (script("hang")) {
+    hang();
+  }
+  if (script("terminate")) {
+    const throws_on_destruction trap;
+    throw std::runtime_error{"the first failure"};
+  }
+  if (script("wrong_data") || script("wrong_peer_data")) {
+    words[7] = words[9] = 0;
+  }
+  if (script("wrong_peer_data")) {
+    run.suspect_peer_link();
+  }
+  if (script("overrun")) {
+    words.back() = 0;
+  }
+  run.expect_data("the words", words, script("empty_comparison") ? 0 : n, data);
+  run.expect_equal("the answer", script("broken_promise") ? 41 : 42, 42);
+  run.require(!script("late_skip"), "an excuse");
+}
+
+void parent(const sample::context& run) {
+  sample::partner child{run};
+  run.step("Talk");
+  std::array<int, 2> ends{};
+  run.expect(pipe2(ends.data(), O_CLOEXEC) == 0, "there is a pipe");
+  const sample::descriptor reading{ends[0]};
+  if (script("pair_child_fails_before_reading")) {
+    std::this_thread::sleep_for(std::chrono::milliseconds{300});
+  }
+  child.send_descriptor(sample::descriptor{ends[1]});
+  child.send(run.pattern(0)(0));
+  run.expect_equal("the reply", child.receive<int>(), 7);
+  if (script("pair_parent_killed")) {
+    std::raise(SIGKILL);
+  }
+  if (script("pair_parent_fails")) {
+    throw std::runtime_error{"the parent broke"};
+  }
+  char byte = 0;
+  run.expect(read(reading.get(), &byte, 1) == 1 && byte == 'x', "the child wrote to the pipe");
+  if (!script("pair_no_join")) {
+    child.join();
+  }
+}
+
+int inherited_socket = -1;
+
+void misbehave(sample::partner& parent) {
+  const auto send_raw = [](std::string_view text) {
+    send(inherited_socket, text.data(), text.size(), 0);
+    hang();
+  };
+  if (script("pair_child_killed")) {
+    std::raise(SIGKILL);
+  } else if (script("pair_child_exits_zero")) {
+    std::_Exit(0);
+  } else if (script("pair_child_hangs")) {
+    hang();
+  } else if (script("pair_garbage")) {
+    send_raw("\x01\x02 nonsense");
+  } else if (script("pair_garbage_verdict")) {
+    send_raw(R"(R{"status": "pass")");
+  } else if (script("pair_wrong_size")) {
+    parent.send('7');
+  } else if (script("pair_extra_message")) {
+    parent.send(7);
+  } else if (script("pair_dirty_exit")) {
+    std::atexit([] { std::_Exit(9); });
+  }
+}
+
+void child(const sample::context& run, sample::partner& parent) {
+  run.step("Child's work");
+  run.require(!script("pair_child_fails_before_reading"), "a second chance", "none");
+  const sample::descriptor pipe = parent.receive_descriptor();
+  const std::array word{parent.receive<unsigned>()};
+  if (write(pipe.get(), "x", 1) != 1) {
+    throw std::runtime_error{"the pipe did not arrive"};
+  }
+  misbehave(parent);
+  if (!script("pair_child_silent")) {
+    parent.send(7);
+  }
+  if (script("pair_parent_killed") || script("pair_parent_fails")) {
+    hang();
+  }
+  if (!script("pair_child_no_checks")) {
+    run.expect_data("the word", word, 1, run.pattern(script("pair_child_mismatch") ? 1 : 0));
+  }
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+  if (argc > 1 && std::string_view{argv[1]}.starts_with("--parent-socket=")) {
+    inherited_socket = std::stoi(std::string{argv[1]}.substr(16));
+  }
+  const char* chosen = std::getenv("SCRIPT");
+  const bool pair = chosen != nullptr && std::string_view{chosen}.starts_with("pair");
+  const auto start = [](int ordinal) {
+    return sample::gpu{ordinal, "Odd \"GPU\" \x1b[31m\xff", "GPU-0", 90, 90};
+  };
+  return sample::run_program(argc, argv,
+                             {{"stand_in", "Needs no GPU"}, start, pair ? parent : alone, child});
+}

@@ -1,0 +1,66 @@
+#include <sample/compare.hpp>
+#include <sample/pattern.hpp>
+#include <sample/timing.hpp>
+
+#include <doctest/doctest.h>
+
+#include <cmath>
+#include <set>
+#include <thread>
+#include <vector>
+
+TEST_CASE("a pattern depends on its seed, round and buffer, and on nothing else") {
+  const auto words = sample::pattern{1, 2, 3}.take(1000);
+  CHECK(words == sample::pattern{1, 2, 3}.take(1000));
+  for (const sample::pattern other : {sample::pattern{2, 2, 3}, sample::pattern{1, 3, 3},
+                                      sample::pattern{1, 2, 4}, sample::pattern{1, 3, 2}}) {
+    const auto found = sample::compare(words.data(), words.size(), other);
+    CHECK(found.value_or(sample::difference{}).count == words.size());
+  }
+}
+
+TEST_CASE("a pattern has no short period, and none at 2^32") {
+  const sample::pattern data{0, 0, 0};
+  const auto words = data.take(100'000);
+  CHECK(std::set(words.begin(), words.end()).size() > 99'990);
+  CHECK(data(5) != data(5 + (1ULL << 32U)));
+}
+
+TEST_CASE("compare gives the first wrong index, both values and the count") {
+  const std::vector<unsigned> actual{0, 1, 0xBAD, 3, 0xBAD};
+  const auto index = [](std::size_t i) { return static_cast<unsigned>(i); };
+  CHECK(!sample::compare(actual.data(), 2, index));
+  const auto found = sample::compare(actual.data(), 5, index).value_or(sample::difference{});
+  CHECK(found.index == 2);
+  CHECK(found.expected == "0x00000002");
+  CHECK(found.actual == "0x00000bad");
+  CHECK(found.count == 2);
+}
+
+TEST_CASE("NaN equals nothing, itself included") {
+  const float nan = std::nanf("");
+  CHECK(sample::compare(&nan, 1, [](std::size_t) { return 1.0F; }));
+  CHECK(sample::compare(&nan, 1, [&](std::size_t) { return nan; }));
+}
+
+TEST_CASE("a struct is shown as bytes") {
+  struct pair {
+    std::uint8_t first, second;
+  };
+  CHECK(sample::show(pair{1, 0xFE}) == "bytes 01 fe");
+}
+
+TEST_CASE("timing leaves out the warm-up and takes the median") {
+  CHECK(sample::median({9, 1, 2}) == 2);
+  CHECK(sample::median({4, 1, 9, 2}) == 3);
+  CHECK_THROWS(sample::median({}));
+  CHECK(sample::gb_per_second(3'000'000'000, 2) == 1.5);
+
+  // Three slow calls of six: the median is fast only if the first is left out.
+  unsigned calls = 0;
+  const double seconds = sample::median_seconds(
+      [&] { std::this_thread::sleep_for(std::chrono::milliseconds{calls++ < 3 ? 400 : 1}); });
+  CHECK(calls == sample::timing_calls);
+  CHECK(seconds >= 0.001);
+  CHECK(seconds < 0.2);
+}

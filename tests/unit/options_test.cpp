@@ -1,0 +1,69 @@
+#include "options.hpp"
+
+#include <support/command.hpp>
+
+#include <doctest/doctest.h>
+
+#include <stdexcept>
+#include <vector>
+
+namespace {
+
+sample::options parse(std::vector<const char*> words) {
+  words.insert(words.begin(), "demo");
+  return sample::parse_options(static_cast<int>(words.size()), words.data(),
+                               {.identity = {"demo", "A demonstration"}});
+}
+
+} // namespace
+
+TEST_CASE("sizes take decimal and binary units in any letter case") {
+  CHECK(sample::parse_size("4099") == 4099);
+  CHECK(sample::parse_size("010") == 10);
+  CHECK(sample::parse_size("7B") == 7);
+  CHECK(sample::parse_size("2kb") == 2000);
+  CHECK(sample::parse_size("2KiB") == 2048);
+  CHECK(sample::parse_size("64MiB") == 67'108'864);
+  CHECK(sample::parse_size("64 mib") == 67'108'864);
+  CHECK(sample::parse_size("1GB") == 1'000'000'000);
+  CHECK(sample::parse_size("5gIb") == 5'368'709'120);
+  CHECK(sample::parse_size("8388607TiB") == 9'223'370'937'343'148'032U);
+}
+
+TEST_CASE("anything else is not a size") {
+  for (const std::string text : {"", "0", "0GiB", "-1", "+1", "banana", "MiB", "1.5GiB", "1e6",
+                                 "0x10", "1M", "1MiBs", "8388608TiB", "18446744073709551616"}) {
+    CAPTURE(text);
+    CHECK_THROWS_AS(sample::parse_size(text), std::invalid_argument);
+  }
+}
+
+TEST_CASE("every flag is read") {
+  const auto got = parse({"--device", "3", "--size=1KiB", "--seed", "18446744073709551615",
+                          "--repeat", "010", "--timeout", "2.5", "--json", "--require-gpu"});
+  CHECK(got.usage_error.empty());
+  CHECK(got.device == 3);
+  CHECK(got.size == 1024);
+  CHECK(got.seed == 18'446'744'073'709'551'615U);
+  CHECK(got.repeat == 10);
+  CHECK(got.timeout == 2.5);
+  CHECK(got.json);
+  CHECK(got.require_gpu);
+}
+
+TEST_CASE("a bad value is refused by the name of its flag") {
+  const std::vector<std::pair<const char*, const char*>> cases{
+      {"--device", "-1"},   {"--device", "4294967296"}, {"--device", "0x1"},
+      {"--seed", "-1"},     {"--seed", "1.5"},          {"--seed", ""},
+      {"--repeat", "0"},    {"--timeout", "0"},         {"--timeout", "nan"},
+      {"--timeout", "inf"}, {"--timeout", "10s"},       {"--size", ""}};
+  for (const auto& [flag, value] : cases) {
+    const std::string error = parse({flag, value}).usage_error;
+    CAPTURE(error);
+    CHECK(test::contains(error, flag));
+  }
+}
+
+TEST_CASE("a one-process sample has no child flags") {
+  CHECK(test::contains(parse({"--parent-socket=1"}).usage_error, "--parent-socket"));
+}

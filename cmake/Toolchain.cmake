@@ -37,7 +37,6 @@ function(_shakedown_find_nvcc)
       HINTS ${CUDAToolkit_ROOT} ENV CUDAToolkit_ROOT
       PATHS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda /opt/cuda)
     set(nvcc "${found}")
-    set(CMAKE_CUDA_COMPILER "${found}" PARENT_SCOPE)
   endif()
 
   execute_process(COMMAND "${nvcc}" --version OUTPUT_VARIABLE banner ERROR_QUIET)
@@ -46,6 +45,9 @@ function(_shakedown_find_nvcc)
   elseif(CMAKE_MATCH_1 VERSION_LESS 13.0)
     set(problem "The CUDA Toolkit is too old: ${nvcc} is version ${CMAKE_MATCH_1}.")
   else()
+    if(found)
+      set(CMAKE_CUDA_COMPILER "${found}" CACHE FILEPATH "CUDA compiler")
+    endif()
     return()
   endif()
   message(FATAL_ERROR

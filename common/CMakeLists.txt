@@ -8,7 +8,8 @@ add_library(shakedown_common STATIC
   src/partner.cpp
   src/report.cpp
   src/runner.cpp
-  src/session.cpp)
+  src/session.cpp
+  src/sweeper.cpp)
 add_library(Shakedown::common ALIAS shakedown_common)
 
 target_include_directories(shakedown_common PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")

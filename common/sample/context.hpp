@@ -23,7 +23,7 @@ struct footprint {
   std::size_t default_bytes = 4'000'012; // 1,000,003 words: no block size divides that
 };
 
-enum class better { higher, lower };
+enum class better : std::uint8_t { higher, lower };
 
 class context {
 public:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -10,7 +11,7 @@
 namespace sample {
 
 /// The values are the exit codes.
-enum class status { pass = 0, mismatch = 1, usage = 2, error = 3, skip = 77 };
+enum class status : std::uint8_t { pass = 0, mismatch = 1, usage = 2, error = 3, skip = 77 };
 
 struct difference {
   std::size_t index{}; // of the first wrong element

@@ -78,7 +78,6 @@ private:
   void send_bytes(std::span<const std::byte> bytes, int fd);
   descriptor receive_bytes(std::span<std::byte> bytes, bool with_descriptor);
   message next_message();
-  [[noreturn]] void fail(const std::string& what) const;
 
   session* session_;
   descriptor socket_;

@@ -14,7 +14,6 @@ struct gpu {
   int ordinal{};
   std::string name{};
   std::string uuid{};
-  int compute_capability{}; // 90 for 9.0
   int code_architecture{};
 };
 

@@ -62,7 +62,7 @@ gpu start_gpu(int ordinal, const void* kernel, std::span<const int> architecture
   check(cudaFuncGetAttributes(&code, kernel),
         fmt::format("loading a kernel built for{} on {} (sm_{})", built_for, device.name,
                     compute_capability));
-  return {ordinal, device.name, to_string(device.uuid), compute_capability, code.ptxVersion};
+  return {ordinal, device.name, to_string(device.uuid), code.ptxVersion};
 }
 
 std::uint64_t free_device_memory(int current, bool on_every_device) {

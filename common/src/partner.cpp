@@ -53,6 +53,12 @@ std::string describe_end(int how) {
              : fmt::format("exited with code {}", WEXITSTATUS(how));
 }
 
+[[noreturn]] void fail(const std::string& what) {
+  throw failure{{status::error, "partner_failed", "the other process " + what,
+                 "It crashed, or something outside killed or disturbed it.",
+                 "Read dmesg for a crash, an Xid line or the out-of-memory killer."}};
+}
+
 // The parent found all that the sample needs, so the child has no excuse to skip.
 verdict as_parents(verdict end) {
   end.status = end.status == status::mismatch ? status::mismatch : status::error;
@@ -86,12 +92,6 @@ partner::partner(const context& run, descriptor socket)
 
 partner::~partner() {
   session_->kill_child();
-}
-
-void partner::fail(const std::string& what) const {
-  throw failure{{status::error, "partner_failed", "the other process " + what,
-                 "It crashed, or something outside killed or disturbed it.",
-                 "Read dmesg for a crash, an Xid line or the out-of-memory killer."}};
 }
 
 partner::message partner::next_message() {

@@ -19,6 +19,17 @@ bool write_all(std::FILE* file, const std::string& text) {
   return std::fputs(text.c_str(), file) >= 0 && std::fflush(file) == 0;
 }
 
+void kill_and_reap(pid_t pid) {
+  if (pid == 0) {
+    return;
+  }
+  kill(pid, SIGKILL);
+  // A process that is stuck in the kernel's driver may never die, so this wait is bounded too.
+  for (int waited = 0; waited < 10'000 && waitpid(pid, nullptr, WNOHANG) == 0; ++waited) {
+    std::this_thread::sleep_for(std::chrono::milliseconds{1});
+  }
+}
+
 } // namespace
 
 session::session(const identity& who, sample::options chosen, std::vector<std::string> command_line)
@@ -68,8 +79,8 @@ void session::add_measurement(const std::string& name, double value, const std::
 }
 
 int session::finish(verdict end) {
-  kill_child();
   const std::scoped_lock lock{mutex_};
+  leave_nothing();
   if (std::exchange(finished_, true)) {
     return static_cast<int>(status::error);
   }
@@ -94,15 +105,14 @@ bool session::report() const {
 }
 
 void session::kill_child() {
-  const pid_t pid = child.exchange(0);
-  if (pid == 0) {
-    return;
-  }
-  kill(pid, SIGKILL);
-  // A process that is stuck in the kernel's driver may never die, so this wait is bounded too.
-  const auto give_up = clock::now() + std::chrono::seconds{10};
-  while (waitpid(pid, nullptr, WNOHANG) == 0 && clock::now() < give_up) {
-    std::this_thread::sleep_for(std::chrono::milliseconds{5});
+  kill_and_reap(child.exchange(0));
+}
+
+void session::leave_nothing() {
+  kill_child();
+  if (sweeper) {
+    kill_and_reap(sweeper->dismiss());
+    sweeper.reset();
   }
 }
 
@@ -128,7 +138,7 @@ void session::watch() {
                      "Read dmesg for Xid lines. If there are none, pass a longer --timeout.",
                      step_};
   static_cast<void>(finished_ ? write_all(stderr, to_text(result_)) : report());
-  kill_child();
+  leave_nothing();
   std::_Exit(static_cast<int>(status::error));
 }
 

@@ -3,12 +3,14 @@
 
 #include "options.hpp"
 #include "report.hpp"
+#include "sweeper.hpp"
 
 #include <sys/types.h>
 
 #include <atomic>
 #include <chrono>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,9 +22,10 @@ public:
 
   const sample::options options;
   const std::vector<std::string> arguments;
-  std::atomic<pid_t> child = 0;   // started and not yet reaped
-  bool child_unheard = false;     // started and not joined
-  bool peer_link_suspect = false; // see context::suspect_peer_link
+  std::atomic<pid_t> child = 0;           // started and not yet reaped
+  bool child_unheard = false;             // started and not joined
+  bool peer_link_suspect = false;         // see context::suspect_peer_link
+  std::optional<sample::sweeper> sweeper; // in the parent of a two-process sample
 
   void print(const std::string& line) const;
 
@@ -39,7 +42,7 @@ public:
   void add_measurement(const std::string& name, double value, const std::string& unit,
                        better direction);
 
-  /// Ends any child, reports the verdict and returns the exit code. Only the first call reports.
+  /// Cleans up, reports the verdict and returns the exit code. Only the first call reports.
   int finish(verdict end);
 
   void kill_child();
@@ -53,6 +56,7 @@ private:
 
   [[nodiscard]] clock::time_point deadline() const;
   [[nodiscard]] bool report() const;
+  void leave_nothing();
 
   mutable std::mutex mutex_;
   result result_;

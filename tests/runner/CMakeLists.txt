@@ -7,5 +7,6 @@ foreach(part IN ITEMS runner partner)
   target_compile_definitions(${part}_test PRIVATE "STAND_IN=\"$<TARGET_FILE:stand_in>\"")
   add_dependencies(${part}_test stand_in)
   add_test(NAME common.${part} COMMAND ${part}_test)
-  set_tests_properties(common.${part} PROPERTIES LABELS unit TIMEOUT 300)
+  # The lock keeps their files in /dev/shm out of the sight of a fault campaign.
+  set_tests_properties(common.${part} PROPERTIES LABELS unit TIMEOUT 300 RESOURCE_LOCK gpu)
 endforeach()

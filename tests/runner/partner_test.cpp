@@ -49,3 +49,12 @@ TEST_CASE("the child ends with a parent that fails or is killed") {
   expect_end("pair_parent_fails", 3, "the parent broke");
   CHECK(run_script("pair_parent_killed").signal == SIGKILL);
 }
+
+TEST_CASE("the driver's event file goes, however the run ends") {
+  for (const char* script : {"pair", "pair_parent_killed", "pair_child_hangs"}) {
+    const std::string out = run_script(script, {"--timeout", "2"}).out;
+    const std::size_t start = out.find("/dev/shm/");
+    REQUIRE(start != std::string::npos);
+    CHECK(!std::filesystem::exists(out.substr(start, out.find('\n', start) - start)));
+  }
+}

@@ -9,6 +9,7 @@
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
+#include <fstream>
 #include <stdexcept>
 #include <string>
 #include <thread>
@@ -66,6 +67,12 @@ void alone(const sample::context& run) {
 }
 
 void parent(const sample::context& run) {
+  if (script("pair") || script("pair_parent_killed") || script("pair_child_hangs")) {
+    // As the driver does for an interprocess event.
+    const std::string file = sample::format("/dev/shm/cuda.shm.{}.{:x}.1", getuid(), getpid());
+    std::ofstream{file} << "event";
+    run.note("made {}", file);
+  }
   sample::partner child{run};
   run.step("Talk");
   std::array<int, 2> ends{};
@@ -145,8 +152,9 @@ int main(int argc, char** argv) {
   const char* chosen = std::getenv("SCRIPT");
   const bool pair = chosen != nullptr && std::string_view{chosen}.starts_with("pair");
   const auto start = [](int ordinal) {
-    return sample::gpu{ordinal, "Odd \"GPU\" \x1b[31m\xff", "GPU-0", 90, 90};
+    return sample::gpu{ordinal, "Odd \"GPU\" \x1b[31m\xff", "GPU-0", 90};
   };
-  return sample::run_program(argc, argv,
-                             {{"stand_in", "Needs no GPU"}, start, pair ? parent : alone, child});
+  return sample::run_program(
+      argc, argv,
+      {{"stand_in", "Needs no GPU"}, start, pair ? parent : alone, pair ? child : nullptr});
 }

@@ -2,11 +2,12 @@
 // A pass proves that a kernel runs, and that the GPU really has what its attributes promise.
 #include <sample/sample.cuh>
 
-#include <cuda/buffer>
+#include <cuda/algorithm>
 #include <cuda/devices>
 #include <cuda/launch>
-#include <cuda/memory_resource>
 #include <cuda/ptx>
+
+#include <memory>
 
 namespace {
 
@@ -70,28 +71,30 @@ void device_query(const sample::context& run) {
   const unsigned sms = device.attribute(attr::multiprocessor_count);
   const unsigned echo = run.pattern(0)(0);
 
-  // Pinned memory needs no pool support, so this sample runs on any GPU.
+  // Not from a pool, so that this sample runs on any GPU.
+  constexpr std::size_t count = fact_count + sample::guard;
+  unsigned* address = nullptr;
+  sample::check(cudaMalloc(&address, count * sizeof(unsigned)));
+  const std::unique_ptr<unsigned, decltype(&cudaFree)> memory{address, cudaFree};
+  const cuda::std::span seen{memory.get(), count};
   const cuda::stream stream{device};
-  auto seen = cuda::make_buffer<unsigned>(stream, cuda::mr::legacy_pinned_memory_resource{device},
-                                          fact_count + sample::guard, cuda::no_init);
   cuda::fill_bytes(stream, seen, sample::poison);
   const auto config =
       cuda::make_config(cuda::grid_dims<1>(), cuda::block_dims(most_threads),
                         cuda::dynamic_shared_memory<char[]>(most_shared, cuda::non_portable));
   cuda::launch(stream, config, look_around{}, sms, echo, seen);
-  stream.sync();
 
   run.step("4. Compare with what the kernel saw");
-  const std::span facts{seen.data(), seen.size()};
+  const auto facts = sample::read_back(stream, seen);
   run.expect_equal("the kernel's argument", facts[token], echo);
   run.expect_equal("the warp size", static_cast<int>(facts[warp]),
                    device.attribute(attr::warp_size));
   run.expect_equal("the number of threads", facts[threads], most_threads);
-  run.expect_equal("the shared memory, in bytes,", facts[shared_bytes], most_shared);
+  run.expect_equal("the size of shared memory", facts[shared_bytes], most_shared);
   run.expect_equal("the code's architecture", static_cast<int>(facts[architecture]),
                    run.code_architecture());
   run.expect(facts[has_sms] == 1, "there are ids for {} SMs", sms);
-  run.expect_poison("the guard", facts.subspan(fact_count));
+  run.expect_poison("the guard", std::span{facts}.subspan(fact_count));
 }
 
 } // namespace

@@ -9,7 +9,6 @@
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
-#include <cuda/memory_resource>
 
 #include <type_traits>
 
@@ -25,10 +24,10 @@ struct reading {
 
 // A buffer arrives in a kernel as a span, and a const buffer as a span of const.
 struct amplify {
-  __device__ void operator()(cuda::std::span<const reading> in, cuda::std::span<const float> gain,
+  __device__ void operator()(cuda::std::span<const reading> in, cuda::std::span<const int> gain,
                              cuda::std::span<reading> out) const {
     if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < in.size()) {
-      out[i] = {in[i].sensor, in[i].value * gain[i]};
+      out[i] = {in[i].sensor, in[i].value * static_cast<float>(gain[i])};
     }
   }
 };
@@ -36,27 +35,30 @@ struct amplify {
 void typed_buffers(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
   run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
+  run.require(device.attribute<cudaDevAttrHostMemoryPoolsSupported>() != 0, "pinned memory pools");
   const std::size_t n = run.elements<reading>({.device = 3, .host = 2});
 
   // Scaling by a power of two is exact, so the floats can be compared with ==.
-  constexpr float factor = 4;
+  constexpr int factor = 4;
   const auto input = [ids = run.pattern(0), values = run.pattern(1)](std::size_t i) {
     return reading{ids(i), static_cast<float>(values(i))};
   };
 
   cuda::device_memory_pool pool{device};
-  const cuda::mr::legacy_pinned_memory_resource pinned{device};
+  const auto pinned = cuda::pinned_default_memory_pool();
   const cuda::stream stream{device};
 
   run.step("1. Write a pinned buffer on the host");
   auto host = cuda::make_buffer<reading>(stream, pinned, n, cuda::no_init);
+  stream.sync(); // the allocation is in stream order too
   for (std::size_t i = 0; i < n; ++i) {
-    host.get_unsynchronized(i) = input(i); // safe: nothing in the stream uses it yet
+    host.get_unsynchronized(i) = input(i);
   }
 
-  run.step("2. Make device buffers: from a buffer, from a value, and uninitialized");
+  run.step("2. Make device buffers: from a buffer, and from a value");
   auto first = cuda::make_buffer<reading>(stream, pool.as_ref(), host);
-  const auto gain = cuda::make_buffer<float>(stream, pool.as_ref(), n, factor);
+  // An integer on purpose: CCCL 3.2.0 fills with the wrong bits if the value is a float.
+  const auto gain = cuda::make_buffer<int>(stream, pool.as_ref(), n, factor);
 
   // The resource decides the type. Passing a host_buffer to a kernel would not compile.
   static_assert(std::is_same_v<decltype(first), cuda::device_buffer<reading>>);

@@ -9,7 +9,6 @@
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
-#include <cuda/memory_resource>
 
 #include <vector>
 
@@ -37,7 +36,8 @@ void unified_addressing(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
   run.require(device.attribute(attr::unified_addressing), "unified addressing");
   run.require(device.attribute(attr::memory_pools_supported), "memory pools");
-  run.require(device.attribute(attr::managed_memory), "managed memory");
+  run.require(device.attribute<cudaDevAttrHostMemoryPoolsSupported>() != 0, "pinned memory pools");
+  run.require(device.attribute(attr::concurrent_managed_access), "managed memory pools");
   // Two buffers are on the GPU. Ask for room for four: managed memory must never fill it.
   const std::size_t n = run.elements<unsigned>({.device = 4, .host = 4});
   const sample::pattern data = run.pattern(0);
@@ -51,8 +51,8 @@ void unified_addressing(const sample::context& run) {
     return buffer;
   };
   auto on_gpu = poisoned(pool.as_ref());
-  auto managed = poisoned(cuda::mr::legacy_managed_memory_resource{cudaMemAttachGlobal, device});
-  auto pinned = poisoned(cuda::mr::legacy_pinned_memory_resource{device});
+  auto managed = poisoned(cuda::managed_default_memory_pool());
+  auto pinned = poisoned(cuda::pinned_default_memory_pool());
 
   run.step("1. Ask the driver about each pointer");
   run.expect(where_is(pageable.data()).type == cudaMemoryTypeUnregistered,

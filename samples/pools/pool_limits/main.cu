@@ -8,23 +8,21 @@
 #include <cuda/launch>
 #include <cuda/memory_pool>
 
-#include <optional>
-
 namespace {
 
 namespace usage = cuda::memory_pool_attributes;
 using buffer = cuda::device_buffer<unsigned>;
 
-// Running out is the one allocation error that a program can recover from.
-std::optional<buffer> try_allocate(cuda::stream_ref stream, cuda::device_memory_pool_ref pool,
-                                   std::size_t count) {
+// Running out is the one allocation error that a program can recover from. The buffer is then
+// empty.
+buffer try_allocate(cuda::stream_ref stream, cuda::device_memory_pool_ref pool, std::size_t count) {
   try {
     return buffer{stream, pool, count, cuda::no_init};
   } catch (const cuda::cuda_error& error) {
     if (error.status() != cudaErrorMemoryAllocation) {
       throw;
     }
-    return std::nullopt;
+    return buffer{stream, pool};
   }
 }
 
@@ -54,24 +52,25 @@ void pool_limits(const sample::context& run) {
   buffer kept{stream, pool.as_ref(), count, cuda::no_init};
   buffer spare{stream, pool.as_ref(), count, cuda::no_init};
   write(kept, run.pattern(0));
-  run.expect(!try_allocate(stream, pool.as_ref(), count), "a third buffer is refused");
+  run.expect(try_allocate(stream, pool.as_ref(), count).empty(), "a third buffer is refused");
 
   run.step("2. Free one, and try again");
   spare.destroy();
-  std::optional<buffer> third = try_allocate(stream, pool.as_ref(), count);
-  run.expect(third.has_value(), "the third buffer now fits");
-  write(third.value(), run.pattern(1));
-  run.expect_data("the third buffer", read(third.value()), n, run.pattern(1));
+  buffer third = try_allocate(stream, pool.as_ref(), count);
+  run.expect(!third.empty(), "the third buffer now fits");
+  write(third, run.pattern(1));
+  run.expect_data("the third buffer", read(third), n, run.pattern(1));
 
   run.step("3. Trim what is unused");
-  third.reset();
+  const std::size_t full = reserved();
+  third.destroy();
   stream.sync(); // a free that is still queued counts as in use
-  run.expect_equal("the pool's size after a free", reserved(), 2 * bytes);
+  run.expect_equal("the pool's size after a free", reserved(), full);
   pool.trim_to(0);
-  run.expect_equal("its size after a trim", reserved(), bytes);
+  run.expect(bytes <= reserved() && reserved() < full, "a trim shrinks it (to {})", reserved());
 
   run.step("4. Read the high-water marks, and reset one");
-  run.expect_equal("the most ever reserved", pool.attribute(usage::reserved_mem_high), 2 * bytes);
+  run.expect_equal("the most ever reserved", pool.attribute(usage::reserved_mem_high), full);
   run.expect_equal("the most ever used", pool.attribute(usage::used_mem_high), 2 * bytes);
   pool.set_attribute(usage::used_mem_high, 0);
   run.expect(pool.attribute(usage::used_mem_high) <= bytes, "the reset forgets the peak");

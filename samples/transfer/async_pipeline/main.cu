@@ -9,7 +9,6 @@
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
-#include <cuda/memory_resource>
 
 #include <algorithm>
 
@@ -62,6 +61,7 @@ void pipelined(cuda::stream_ref upload, cuda::stream_ref compute, cuda::stream_r
 void async_pipeline(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
   run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
+  run.require(device.attribute<cudaDevAttrHostMemoryPoolsSupported>() != 0, "pinned memory pools");
   const std::size_t n =
       run.elements<unsigned>({.device = 2, .host = 1, .default_bytes = 128'000'012});
 
@@ -76,7 +76,7 @@ void async_pipeline(const sample::context& run) {
     cuda::fill_bytes(download, buffer, sample::poison);
     return buffer;
   };
-  auto host_buffer = poisoned(cuda::mr::legacy_pinned_memory_resource{device});
+  auto host_buffer = poisoned(cuda::pinned_default_memory_pool());
   auto in_buffer = poisoned(pool.as_ref());
   auto out_buffer = poisoned(pool.as_ref());
   download.sync(); // now the host and the other streams may use them

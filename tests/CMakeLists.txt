@@ -1,8 +1,8 @@
 shakedown_find_dependency(doctest)
 get_property(samples GLOBAL PROPERTY SHAKEDOWN_SAMPLES)
 
-set(CMAKE_CXX_STANDARD 20)
-set(CMAKE_CXX_STANDARD_REQUIRED ON)
+# Not CMAKE_CXX_STANDARD: CUDA would inherit it, which CMake 3.25.1 cannot do for C++20.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-std=c++20>)
 
 # A doctest program that may use common's private headers.
 function(add_test_program name)
@@ -17,3 +17,5 @@ add_subdirectory(unit)
 add_subdirectory(runner)
 add_subdirectory(contract)
 add_subdirectory(configure)
+add_subdirectory(faults)
+add_subdirectory(sanitizer)

@@ -1,0 +1,60 @@
+add_library(fault_logic STATIC protocol.cpp driver/ledger.cpp campaign/excuses.cpp campaign/judge.cpp
+            campaign/plan.cpp)
+target_include_directories(fault_logic PUBLIC .)
+target_link_libraries(fault_logic PUBLIC test_support)
+set_target_properties(fault_logic PROPERTIES POSITION_INDEPENDENT_CODE ON)
+shakedown_enable_warnings(fault_logic)
+
+add_library(fault_driver MODULE
+  driver/call_hooks.cpp
+  driver/copy_hooks.cpp
+  driver/graph_hooks.cpp
+  driver/injector.cpp
+  driver/interpose.cpp
+  driver/peers_driver.cpp
+  driver/peers_runtime.cpp
+  driver/region.cpp)
+target_include_directories(fault_driver SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+target_link_libraries(fault_driver PRIVATE fault_logic ${CMAKE_DL_LIBS})
+target_compile_options(fault_driver PRIVATE -O2) # in any build type: dlsym must end in a tail call
+shakedown_enable_warnings(fault_driver)
+
+add_executable(fault_campaign campaign/main.cpp)
+target_link_libraries(fault_campaign PRIVATE fault_logic CLI11::CLI11)
+target_compile_options(fault_campaign PRIVATE -O0) # it only waits, and CLI11 is slow to optimize
+shakedown_enable_warnings(fault_campaign)
+
+# A campaign runs several processes itself, so campaigns take turns on the GPU.
+function(add_campaign name label program)
+  add_test(NAME ${name} COMMAND fault_campaign $<TARGET_FILE:${program}>
+    --driver $<TARGET_FILE:fault_driver> --excuses "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/excused.txt"
+    ${ARGN})
+  set_tests_properties(${name} PROPERTIES
+    LABELS ${label} TIMEOUT 900 SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu)
+endfunction()
+
+foreach(sample IN LISTS samples)
+  add_campaign(${sample}.faults faults ${sample})
+endforeach()
+
+# The sample's own object files, linked to the shared runtime: see driver/peers_runtime.cpp.
+foreach(sample IN ITEMS peer_matrix peer_copy peer_kernel_access)
+  add_executable(${sample}_simulated $<TARGET_OBJECTS:${sample}>)
+  add_dependencies(${sample}_simulated ${sample})
+  target_link_libraries(${sample}_simulated PRIVATE Shakedown::common CUDA::cudart)
+  set_target_properties(${sample}_simulated PROPERTIES OUTPUT_NAME ${sample}
+    RUNTIME_OUTPUT_DIRECTORY simulated LINKER_LANGUAGE CXX CUDA_RUNTIME_LIBRARY None)
+
+  foreach(peers IN ITEMS both one-way none)
+    set(options --peers ${peers})
+    if(NOT sample STREQUAL "peer_copy") # a copy without access is staged, and just as right
+      list(APPEND options --drop-grants)
+    endif()
+    if(sample STREQUAL "peer_kernel_access" AND peers STREQUAL "none")
+      list(APPEND options --expect-skip "needs peer access")
+    endif()
+    add_campaign(${sample}.simulated.${peers} simulated ${sample}_simulated ${options})
+  endforeach()
+endforeach()
+
+add_subdirectory(selftest)

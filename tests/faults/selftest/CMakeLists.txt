@@ -1,0 +1,31 @@
+add_library(host_driver SHARED host_driver.cpp)
+target_include_directories(host_driver SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+target_link_options(host_driver PRIVATE -Wl,-Bsymbolic) # as the real one is
+set_target_properties(host_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
+shakedown_enable_warnings(host_driver)
+
+add_executable(host_sample host_sample.cpp)
+target_link_libraries(host_sample PRIVATE Shakedown::common CUDA::cudart_static host_driver)
+shakedown_enable_warnings(host_sample)
+
+add_test_program(injector_test campaign_test.cpp driver_test.cpp judge_test.cpp ledger_test.cpp
+                 plan_test.cpp)
+target_link_libraries(injector_test PRIVATE fault_logic)
+add_dependencies(injector_test fault_campaign fault_driver host_sample)
+target_compile_definitions(injector_test PRIVATE
+  "FAULT_CAMPAIGN=\"$<TARGET_FILE:fault_campaign>\""
+  "FAULT_DRIVER=\"$<TARGET_FILE:fault_driver>\""
+  "HOST_DRIVER_FOLDER=\"$<TARGET_FILE_DIR:host_driver>\""
+  "HOST_SAMPLE=\"$<TARGET_FILE:host_sample>\"")
+add_test(NAME injector.unit COMMAND injector_test)
+# The lock keeps real runs from making files in /dev/shm while a campaign looks there.
+set_tests_properties(injector.unit PROPERTIES LABELS unit TIMEOUT 300 RESOURCE_LOCK gpu)
+
+# The forms of copy that no sample uses yet, on the real driver.
+add_executable(every_operation every_operation.cu)
+target_link_libraries(every_operation PRIVATE Shakedown::common)
+shakedown_enable_warnings(every_operation)
+add_campaign(injector.faults faults every_operation --must-see
+  cuMemcpyHtoD cuMemcpyDtoH cuMemcpyBatchAsync cuMemcpy3DBatchAsync cuMemcpyPeerAsync
+  cuMemcpy2DAsync cuMemcpy3DAsync cuMemsetD2D8Async cuLaunchKernel cuGraphLaunch
+  copy_node fill_node kernel_node host_node)

@@ -1,0 +1,18 @@
+find_program(SHAKEDOWN_SANITIZER compute-sanitizer HINTS "${CUDAToolkit_BIN_DIR}")
+
+# pool_limits runs a pool out of memory on purpose, and peer_copy enables access twice. memcheck
+# reports every failed call, handled or not.
+set(memcheck_pool_limits --report-api-errors=no)
+set(memcheck_peer_copy --report-api-errors=no)
+# In the importer, initcheck takes all that the exporter wrote to be uninitialized.
+set(initcheck_ipc_memory --target-processes=application-only)
+
+foreach(sample IN LISTS samples)
+  foreach(tool IN ITEMS memcheck initcheck racecheck synccheck)
+    list(APPEND runs_${sample} "--tool=${tool} ${${tool}_${sample}}")
+  endforeach()
+  add_test(NAME ${sample}.sanitizer COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/sanitize.sh"
+           "${SHAKEDOWN_SANITIZER}" $<TARGET_FILE:${sample}> ${runs_${sample}})
+  set_tests_properties(${sample}.sanitizer PROPERTIES
+    LABELS sanitizer TIMEOUT 600 SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu)
+endforeach()

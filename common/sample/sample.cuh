@@ -18,6 +18,7 @@ static_assert(CCCL_VERSION >= 3002000,
 #include <cuda/stream>
 
 #include <array>
+#include <memory>
 #include <type_traits>
 #include <vector>
 
@@ -44,10 +45,12 @@ struct write_pattern {
 /// neither data nor poison, so a lost download shows.
 template <class Range>
 auto read_back(cuda::stream_ref stream, const Range& source) {
-  std::vector<std::remove_cvref_t<decltype(*source.data())>> host(source.size());
-  cuda::copy_bytes(stream, source, host, {.src_access_order = cuda::source_access_order::stream});
+  using elements = std::vector<std::remove_cvref_t<decltype(*source.data())>>;
+  // Leaked on purpose if a call throws: the copy may still be running, and would corrupt the heap.
+  auto* host = new elements(source.size());
+  cuda::copy_bytes(stream, source, *host, {.src_access_order = cuda::source_access_order::stream});
   stream.sync();
-  return host;
+  return elements{std::move(*std::unique_ptr<elements>{host})};
 }
 
 namespace {

@@ -26,11 +26,11 @@ struct add {
 void vector_add(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
   run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
+  run.require(device.attribute<cudaDevAttrHostMemoryPoolsSupported>() != 0, "pinned memory pools");
   const std::size_t n = run.elements<unsigned>({.device = 3, .host = 3});
 
   const std::vector<unsigned> host_a = run.pattern(0).take(n);
   const std::vector<unsigned> host_b = run.pattern(1).take(n);
-  std::vector<unsigned> host_sum(n + sample::guard);
 
   // Pool, then stream, then buffers: a buffer frees itself to its pool, on its stream.
   cuda::device_memory_pool pool{device};
@@ -50,6 +50,9 @@ void vector_add(const sample::context& run) {
   cuda::launch(stream, config, add{}, a, b, cuda::std::span{sum.data(), n});
 
   run.step("4. Download the sum");
+  // Not into a vector: an exception would free that while the copy is still writing to it.
+  auto host_sum = cuda::make_buffer<unsigned>(stream, cuda::pinned_default_memory_pool(),
+                                              sum.size(), cuda::no_init);
   // By default, copy_bytes may read its source before earlier work in the stream has written it.
   cuda::copy_bytes(stream, sum, host_sum, {.src_access_order = cuda::source_access_order::stream});
   stream.sync();

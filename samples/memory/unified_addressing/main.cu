@@ -66,7 +66,9 @@ void unified_addressing(const sample::context& run) {
   run.expect_equal("its GPU", inside.device, device.get());
 
   run.step("2. Copy through all four, without naming a direction");
-  cuda::copy_bytes(stream, pageable, on_gpu, in_order);
+  // Read the vector before returning, so that no exception can free it under the copy.
+  cuda::copy_bytes(stream, pageable, on_gpu,
+                   {.src_access_order = cuda::source_access_order::during_api_call});
   cuda::copy_bytes(stream, cuda::std::span{on_gpu.data(), n}, managed, in_order);
   cuda::copy_bytes(stream, cuda::std::span{managed.data(), n}, pinned, in_order);
   run.expect_data("pageable to device", sample::read_back(stream, on_gpu), n, data);

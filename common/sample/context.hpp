@@ -95,8 +95,8 @@ public:
   /// The driver must say that `pointer` is device memory on the GPU `ordinal`.
   void expect_on_device(std::string_view what, const void* pointer, int ordinal) const;
 
-  /// From here on, a mismatch is blamed on the path between two GPUs.
-  void suspect_peer_link() const;
+  /// For the rest of the round, wrong data is blamed on the path between two GPUs.
+  void suspect_peer_link(bool suspect = true) const;
 
   /// Reported only if the run passes, as the median over the rounds of --repeat.
   void metric(const std::string& name, double value, const std::string& unit,

@@ -41,7 +41,7 @@ void refuse_unless_fits(const options& chosen, double needed, std::uint64_t room
               "Run it again with the same options, and read dmesg and nvidia-smi -q -d ECC.",
               "",
               found};
-  if (run.peer_link_suspect) {
+  if (found && run.peer_link_suspect) {
     end.cause = "An IOMMU or PCIe ACS can lose traffic between GPUs that advertise peer access.";
     end.next = "On bare metal, turn off the IOMMU, and ACS on PCIe switches (see ACSCtl in "
                "lspci -vvv).";
@@ -147,8 +147,8 @@ void context::expect_on_device(std::string_view what, const void* pointer, int o
   expect(found == ordinal, "{} is on GPU {}{}", what, ordinal, found == ordinal ? "" : elsewhere);
 }
 
-void context::suspect_peer_link() const {
-  session_->peer_link_suspect = true;
+void context::suspect_peer_link(bool suspect) const {
+  session_->peer_link_suspect = suspect;
 }
 
 void context::metric(const std::string& name, double value, const std::string& unit,

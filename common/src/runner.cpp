@@ -39,6 +39,7 @@ template <class Lesson>
 void run_round(session& run, std::uint64_t round, const Lesson& body) {
   const std::uint64_t before = run.checks();
   run.set_step("Set up");
+  run.peer_link_suspect = false;
   body(context{run, round});
   if (run.child_unheard) {
     throw std::logic_error{"the sample did not wait for its child's verdict"};

@@ -9,8 +9,11 @@
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
+#include <cuda/std/bit>
 
+#include <list>
 #include <memory>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -19,11 +22,16 @@ namespace {
 constexpr unsigned round_trips = 6; // the first is a warm-up
 constexpr cuda::copy_configuration in_order{.src_access_order = cuda::source_access_order::stream};
 
-// Each arrival changes the data, so that a lost hop cannot hide behind an earlier one.
-struct increment {
+// Each arrival changes the data, so that a lost hop cannot hide behind an earlier one. The index
+// and the rotation keep a fault that repeats on every hop from cancelling itself.
+__host__ __device__ unsigned scramble(unsigned x, std::size_t i) {
+  return cuda::std::rotl(x, 7) + static_cast<unsigned>(i);
+}
+
+struct arrive {
   __device__ void operator()(cuda::std::span<unsigned> data) const {
     if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < data.size()) {
-      ++data[i];
+      data[i] = scramble(data[i], i);
     }
   }
 };
@@ -61,7 +69,7 @@ double ping_pong(const sample::context& run, side a, side b, std::size_t n, samp
                                         n * sizeof(unsigned), to.stream.get()));
     }
     cuda::timed_event stop = to.stream.record_timed_event();
-    cuda::launch(to.stream, config, increment{}, words(to));
+    cuda::launch(to.stream, config, arrive{}, words(to));
     return std::pair{std::move(start), std::move(stop)};
   };
   std::vector<std::pair<cuda::timed_event, cuda::timed_event>> outward;
@@ -71,7 +79,13 @@ double ping_pong(const sample::context& run, side a, side b, std::size_t n, samp
   }
 
   const auto after = [data](unsigned hops) {
-    return [=](std::size_t i) { return data(i) + hops; };
+    return [=](std::size_t i) {
+      unsigned x = data(i);
+      for (unsigned done = 0; done < hops; ++done) {
+        x = scramble(x, i);
+      }
+      return x;
+    };
   };
   run.expect_data("the last arrival back home", sample::read_back(a.stream, guarded(a)), n,
                   after(2 * round_trips), poison);
@@ -92,16 +106,24 @@ auto allocate_plain(cuda::device_ref device, std::size_t count) {
   return std::unique_ptr<unsigned, decltype(&cudaFree)>{memory, cudaFree};
 }
 
-// Lets one GPU reach the other's plain allocations, for the rest of the process.
-void enable_peer_access(cuda::device_ref from, cuda::device_ref to) {
-  sample::check(cudaSetDevice(from.get()));
-  const cudaError_t status = cudaDeviceEnablePeerAccess(to.get(), 0);
-  if (status == cudaErrorPeerAccessAlreadyEnabled) {
-    cudaGetLastError(); // harmless, but it would be blamed on a later call
-    return;
+// Lets `from` reach the plain allocations of `to`. Some systems allow only eight peers at a time.
+class peer_access {
+public:
+  peer_access(cuda::device_ref from, cuda::device_ref to) : from_{from}, to_{to} {
+    sample::check(cudaSetDevice(from.get()));
+    sample::check(cudaDeviceEnablePeerAccess(to.get(), 0));
   }
-  sample::check(status);
-}
+  peer_access(const peer_access&) = delete;
+  peer_access& operator=(const peer_access&) = delete;
+  ~peer_access() {
+    cudaSetDevice(from_.get());
+    cudaDeviceDisablePeerAccess(to_.get());
+  }
+
+private:
+  cuda::device_ref from_;
+  cuda::device_ref to_;
+};
 
 void copy_between(const sample::context& run, cuda::device_ref a, cuda::device_ref b, std::size_t n,
                   unsigned number) {
@@ -110,7 +132,7 @@ void copy_between(const sample::context& run, cuda::device_ref a, cuda::device_r
   cuda::device_memory_pool pool_b{b};
   const cuda::stream at_a{a};
   const cuda::stream at_b{b};
-  // Recycled memory may still hold the poison of an earlier pair.
+  // Recycled memory may hold an earlier pair's poison, which would hide a lost fill.
   const auto poison = static_cast<std::uint8_t>(sample::poison + (number % 64));
   const auto report = [&](const char* kind, double rate) {
     run.metric(sample::format("{}_{}_to_{}", kind, a.get(), b.get()), rate, "GB/s",
@@ -118,14 +140,16 @@ void copy_between(const sample::context& run, cuda::device_ref a, cuda::device_r
   };
 
   run.step("1. GPU {} and GPU {}: grant access where the hardware allows it", a.get(), b.get());
+  std::list<peer_access> grants;
   for (const auto& [from, to, pool] : {std::tuple{a, b, &pool_b}, std::tuple{b, a, &pool_a}}) {
     if (from.has_peer_access_to(to)) {
       pool->enable_access_from(from); // pools and plain allocations are granted separately
-      enable_peer_access(from, to);
+      grants.emplace_back(from, to);
     } else {
       run.note("GPU {} cannot access GPU {}, so copies may be staged", from.get(), to.get());
     }
   }
+  run.suspect_peer_link(!grants.empty());
 
   run.step("2. GPU {} and GPU {}: ping-pong in pool memory", a.get(), b.get());
   auto pooled_a =
@@ -149,9 +173,8 @@ void peer_copy(const sample::context& run) {
                 "memory pools on every GPU", "a GPU without them");
   }
   const std::size_t n = run.elements<unsigned>(
-      {.device = 2, .host = 1, .on_every_device = true, .default_bytes = 32'000'012});
+      {.device = 2, .host = 1, .on_every_device = true, .default_bytes = 16'000'012});
 
-  run.suspect_peer_link();
   unsigned number = 0;
   for (const cuda::device_ref a : cuda::devices) {
     for (const cuda::device_ref b : cuda::devices) {

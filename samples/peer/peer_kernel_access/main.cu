@@ -51,7 +51,7 @@ void read_and_write(const sample::context& run, cuda::stream_ref here, words loc
                     cuda::stream_ref there, words remote, unsigned number) {
   const std::size_t n = local.size() - sample::guard;
   const sample::pattern data = run.pattern(number);
-  // Recycled memory may still hold the poison of an earlier pair.
+  // Recycled memory may hold an earlier pair's poison, which would hide a lost fill.
   const auto poison = static_cast<std::uint8_t>(sample::poison + (number % 64));
   const auto config =
       cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());

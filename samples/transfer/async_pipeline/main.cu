@@ -9,6 +9,7 @@
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
+#include <cuda/std/bit>
 
 #include <algorithm>
 
@@ -19,14 +20,16 @@ using words = cuda::std::span<unsigned>;
 constexpr std::size_t chunks = 16;
 constexpr cuda::copy_configuration in_order{.src_access_order = cuda::source_access_order::stream};
 
-__host__ __device__ unsigned scramble(unsigned x) {
-  return (x * 1664525U) + 1013904223U;
+// The index and the rotation keep a fault that repeats on every pass from cancelling itself.
+__host__ __device__ unsigned scramble(unsigned x, std::size_t i) {
+  return cuda::std::rotl(x, 7) + static_cast<unsigned>(i);
 }
 
 struct process {
-  __device__ void operator()(cuda::std::span<const unsigned> in, words out) const {
+  __device__ void operator()(cuda::std::span<const unsigned> in, words out,
+                             std::size_t first) const {
     if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < out.size()) {
-      out[i] = scramble(in[i]);
+      out[i] = scramble(in[i], first + i);
     }
   }
 };
@@ -37,7 +40,7 @@ auto threads_for(std::size_t n) {
 
 void serial(cuda::stream_ref stream, words host, words in, words out) {
   cuda::copy_bytes(stream, host, in, in_order);
-  cuda::launch(stream, threads_for(host.size()), process{}, in, out);
+  cuda::launch(stream, threads_for(host.size()), process{}, in, out, 0U);
   cuda::copy_bytes(stream, out, host, in_order);
   stream.sync();
 }
@@ -51,7 +54,7 @@ void pipelined(cuda::stream_ref upload, cuda::stream_ref compute, cuda::stream_r
 
     cuda::copy_bytes(upload, part(host), part(in), in_order);
     compute.wait(upload); // for what is queued there so far; the host does not block
-    cuda::launch(compute, threads_for(size), process{}, part(in), part(out));
+    cuda::launch(compute, threads_for(size), process{}, part(in), part(out), first);
     download.wait(compute);
     cuda::copy_bytes(download, part(out), part(host), in_order);
   }
@@ -91,7 +94,7 @@ void async_pipeline(const sample::context& run) {
     run.expect_data(what, host_buffer, n, [&](std::size_t i) {
       unsigned x = data(i);
       for (unsigned call = 0; call < sample::timing_calls; ++call) {
-        x = scramble(x);
+        x = scramble(x, i);
       }
       return x;
     });

@@ -18,8 +18,8 @@ static_assert(CCCL_VERSION >= 3002000,
 #include <cuda/stream>
 
 #include <array>
-#include <memory>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace sample {
@@ -50,7 +50,9 @@ auto read_back(cuda::stream_ref stream, const Range& source) {
   auto* host = new elements(source.size());
   cuda::copy_bytes(stream, source, *host, {.src_access_order = cuda::source_access_order::stream});
   stream.sync();
-  return elements{std::move(*std::unique_ptr<elements>{host})};
+  elements finished = std::move(*host);
+  delete host;
+  return finished;
 }
 
 namespace {

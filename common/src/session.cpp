@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <cstdio>
@@ -117,9 +118,8 @@ void session::leave_nothing() {
 }
 
 session::clock::time_point session::deadline() const {
-  const std::scoped_lock lock{mutex_};
   const std::chrono::duration<double> limit{options.timeout.value_or(step_limit_seconds)};
-  return (options.timeout ? started_ : step_started_) +
+  return (options.timeout ? started_ : step_started_.load()) +
          std::chrono::duration_cast<clock::duration>(limit);
 }
 
@@ -127,6 +127,8 @@ void session::watch() {
   while (clock::now() < deadline()) {
     std::this_thread::sleep_until(deadline());
   }
+  alarm(15); // the last resort, if output is blocked because nobody reads it
+
   // The lock is never released. Otherwise the lesson's thread could wake up when the child is
   // killed, and report that as the cause.
   const std::scoped_lock lock{mutex_};

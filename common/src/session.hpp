@@ -62,7 +62,7 @@ private:
   result result_;
   std::string step_;
   clock::time_point started_ = clock::now();
-  clock::time_point step_started_ = started_;
+  std::atomic<clock::time_point> step_started_ = started_;
   bool finished_ = false;
 };
 

@@ -9,6 +9,8 @@
 #include <cuda/launch>
 #include <cuda/memory_pool>
 
+#include <vector>
+
 namespace {
 
 namespace usage = cuda::memory_pool_attributes;
@@ -26,7 +28,7 @@ struct accumulate {
 
 void compare_speed(const sample::context& run, cuda::stream_ref stream,
                    cuda::device_memory_pool_ref pool, std::size_t bytes) {
-  constexpr int calls = 100;
+  const int calls = bytes <= (256U << 20U) ? 100 : 4; // cudaMalloc's time grows with the size
   const double classic = sample::median_seconds([&] {
     for (int call = 0; call < calls; ++call) {
       void* memory = nullptr;

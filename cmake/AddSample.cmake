@@ -1,13 +1,13 @@
-# add_sample(<name> TOPIC <topic> SUMMARY <one line> [QUICK])
+# add_sample(<name> TOPIC <topic> SUMMARY <one line> [QUICK] [CUDAX])
 #
 # Builds main.cu of the calling folder as bin/<name>, and registers it as the CTest case <name>,
-# labelled "sample", <topic> and, with QUICK, "quick". The global property SHAKEDOWN_SAMPLES lists
-# the names.
+# labelled "sample", <topic> and, with QUICK, "quick". CUDAX says that it uses CUDA Experimental.
+# The global property SHAKEDOWN_SAMPLES lists the names.
 function(add_sample name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "QUICK" "TOPIC;SUMMARY" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "QUICK;CUDAX" "TOPIC;SUMMARY" "")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_TOPIC OR NOT arg_SUMMARY OR NOT name MATCHES "^[a-z0-9_]+$")
     message(FATAL_ERROR
-      "Usage: add_sample(<lower_case_name> TOPIC <topic> SUMMARY <one line> [QUICK])")
+      "Usage: add_sample(<lower_case_name> TOPIC <topic> SUMMARY <one line> [QUICK] [CUDAX])")
   endif()
 
   # A file, not -D flags: nvcc splits those at commas.
@@ -17,6 +17,14 @@ function(add_sample name)
   target_link_libraries(${name} PRIVATE Shakedown::common)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
   shakedown_enable_warnings(${name})
+  if(arg_CUDAX)
+    if(NOT SHAKEDOWN_CUDAX_INCLUDE)
+      message(FATAL_ERROR
+        " The CCCL in ${CCCL_DIR} lacks CUDA Experimental (cudax), which ${name} needs.\n"
+        " Set CCCL_ROOT to a copy that has it, such as conda-forge's or a git checkout.")
+    endif()
+    target_include_directories(${name} PRIVATE "${SHAKEDOWN_CUDAX_INCLUDE}")
+  endif()
 
   set(labels sample ${arg_TOPIC})
   if(arg_QUICK)

@@ -12,6 +12,11 @@ foreach(package IN ITEMS CCCL CLI11 nlohmann_json fmt)
   shakedown_find_dependency(${package})
 endforeach()
 
+# CUDA Experimental lies among CCCL's other headers in an install, and apart in a source tree.
+# Asking for the component "cudax" would fail on conda-forge's layout.
+find_path(SHAKEDOWN_CUDAX_INCLUDE cuda/experimental/graph.cuh NO_CACHE NO_DEFAULT_PATH
+  PATHS "${CCCL_DIR}/../../.." PATH_SUFFIXES include/cccl include cudax/include)
+
 add_subdirectory("${SHAKEDOWN_ROOT}/common" "${CMAKE_CURRENT_BINARY_DIR}/common")
 
 enable_testing()

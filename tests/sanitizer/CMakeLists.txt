@@ -1,9 +1,13 @@
 find_program(SHAKEDOWN_SANITIZER compute-sanitizer HINTS "${CUDAToolkit_BIN_DIR}")
 
-# pool_limits runs a pool out of memory on purpose, and peer_copy enables access twice. memcheck
-# reports every failed call, handled or not.
-set(memcheck_pool_limits --report-api-errors=no)
-set(memcheck_peer_copy --report-api-errors=no)
+# These make calls fail on purpose, and memcheck reports every failed call, handled or not.
+foreach(sample IN ITEMS error_handling host_callbacks pool_limits)
+  set(memcheck_${sample} --report-api-errors=no)
+endforeach()
+# Its child's only kernel is a deliberate trap.
+foreach(tool IN ITEMS memcheck initcheck racecheck synccheck)
+  string(APPEND ${tool}_error_handling " --target-processes=application-only")
+endforeach()
 # In the importer, initcheck takes all that the exporter wrote to be uninitialized.
 set(initcheck_ipc_memory --target-processes=application-only)
 

@@ -59,6 +59,7 @@ struct state {
   std::mutex mutex;
   std::map<kind, unsigned> seen_of_kind;
   std::map<const fault*, unsigned> seen_by_fault;
+  std::map<CUevent, bool> recorded_in_capture;
 };
 
 state& the_state() {
@@ -90,9 +91,16 @@ std::uint64_t call_site(std::size_t node) {
 // Work that is being captured does not run. It is counted when its graph is instantiated.
 bool is_captured(const call& next) {
   auto status = CU_STREAM_CAPTURE_STATUS_NONE;
-  return next.stream != nullptr &&
-         FAULT_REAL(cuStreamIsCapturing)(next.stream, &status) == CUDA_SUCCESS &&
-         status != CU_STREAM_CAPTURE_STATUS_NONE;
+  const bool capturing = next.stream != nullptr &&
+                         FAULT_REAL(cuStreamIsCapturing)(next.stream, &status) == CUDA_SUCCESS &&
+                         status != CU_STREAM_CAPTURE_STATUS_NONE;
+  // A stream joins a capture by waiting for an event that was recorded in it.
+  state& all = the_state();
+  const std::scoped_lock lock{all.mutex};
+  if (next.type == kind::record) {
+    all.recorded_in_capture[next.event] = capturing;
+  }
+  return capturing || (next.type == kind::wait && all.recorded_in_capture[next.event]);
 }
 
 const fault* count(const call& next) {

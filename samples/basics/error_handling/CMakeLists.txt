@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(error_handling LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(error_handling TOPIC basics
+  SUMMARY "Thrown errors, the last error, and which errors a process can survive")

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(ipc_virtual_memory LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(ipc_virtual_memory TOPIC ipc
+  SUMMARY "Share physical device memory with another process as a file descriptor")

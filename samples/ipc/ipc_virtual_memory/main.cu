@@ -1,0 +1,137 @@
+// With the virtual memory API, a piece of device memory is a file descriptor that any process can
+// map. It lives until its last user lets go, so neither side has to outlive the other.
+// A pass proves that each process saw every element that the other wrote, and then unmapped.
+#include <sample/driver.cuh>
+
+#include <cuda/cmath>
+#include <cuda/devices>
+#include <cuda/launch>
+
+#include <cstdint>
+
+namespace {
+
+constexpr auto as_descriptor = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
+
+struct shape {
+  std::size_t bytes; // the importer cannot ask the descriptor
+  std::size_t n;
+};
+
+struct invert {
+  __device__ void operator()(cuda::std::span<unsigned> data) const {
+    if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < data.size()) {
+      data[i] = ~data[i];
+    }
+  }
+};
+
+auto threads_for(std::size_t n) {
+  return cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
+}
+
+// Runs `undo` when it goes out of scope.
+template <class Undo>
+class finally {
+public:
+  explicit finally(Undo undo) : undo_{undo} {}
+  finally(const finally&) = delete;
+  finally& operator=(const finally&) = delete;
+  ~finally() { undo_(); }
+
+private:
+  Undo undo_;
+};
+
+// Both processes do this: import, reserve addresses, map, and grant access.
+template <class Use>
+void with_mapping(const sample::descriptor& file, shape size, int device, const Use& use) {
+  CUmemGenericAllocationHandle memory = 0;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): import takes the descriptor's value
+  void* value = reinterpret_cast<void*>(static_cast<std::intptr_t>(file.get()));
+  sample::check(SAMPLE_DRIVER(cuMemImportFromShareableHandle)(&memory, value, as_descriptor));
+  const auto imported = finally([=, release = SAMPLE_DRIVER(cuMemRelease)] { release(memory); });
+
+  CUdeviceptr base = 0;
+  sample::check(SAMPLE_DRIVER(cuMemAddressReserve)(&base, size.bytes, 0, 0, 0));
+  const auto reserved =
+      finally([=, give_up = SAMPLE_DRIVER(cuMemAddressFree)] { give_up(base, size.bytes); });
+
+  sample::check(SAMPLE_DRIVER(cuMemMap)(base, size.bytes, 0, memory, 0));
+  const auto mapped = finally([=, unmap = SAMPLE_DRIVER(cuMemUnmap)] { unmap(base, size.bytes); });
+
+  const CUmemAccessDesc access{{CU_MEM_LOCATION_TYPE_DEVICE, device},
+                               CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+  sample::check(SAMPLE_DRIVER(cuMemSetAccess)(base, size.bytes, &access, 1));
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  use(cuda::std::span{reinterpret_cast<unsigned*>(base), size.n + sample::guard});
+}
+
+void exporter(const sample::context& run) {
+  const cuda::device_ref device = cuda::devices[run.device()];
+  int supported = 0;
+  sample::check(SAMPLE_DRIVER(cuDeviceGetAttribute)(
+      &supported, CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED, device.get()));
+  run.require(supported != 0, "device memory that can be exported as a file descriptor");
+  run.require(device.attribute(cuda::device_attributes::compute_mode) == cudaComputeModeDefault,
+              "a GPU that two processes can share", "an exclusive compute mode");
+  const std::size_t n = run.elements<unsigned>({.device = 1, .host = 2});
+  const sample::pattern data = run.pattern(0);
+  const cuda::stream stream{device};
+
+  run.step("1. Exporter: create memory, and keep only a descriptor for it");
+  CUmemAllocationProp kind{};
+  kind.type = CU_MEM_ALLOCATION_TYPE_PINNED;
+  kind.location = {CU_MEM_LOCATION_TYPE_DEVICE, device.get()};
+  kind.requestedHandleTypes = as_descriptor;
+  std::size_t step = 0;
+  sample::check(
+      SAMPLE_DRIVER(cuMemGetAllocationGranularity)(&step, &kind, CU_MEM_ALLOC_GRANULARITY_MINIMUM));
+  const shape size{cuda::round_up((n + sample::guard) * sizeof(unsigned), step), n};
+
+  int fd = -1;
+  {
+    CUmemGenericAllocationHandle memory = 0;
+    sample::check(SAMPLE_DRIVER(cuMemCreate)(&memory, size.bytes, &kind, 0));
+    const auto created = finally([=, release = SAMPLE_DRIVER(cuMemRelease)] { release(memory); });
+    sample::check(SAMPLE_DRIVER(cuMemExportToShareableHandle)(&fd, memory, as_descriptor, 0));
+  }
+  const sample::descriptor file{fd};
+
+  run.step("2. Exporter: map it, write, unmap, and send the descriptor");
+  with_mapping(file, size, device.get(), [&](cuda::std::span<unsigned> words) {
+    cuda::fill_bytes(stream, words, sample::poison);
+    cuda::launch(stream, threads_for(n), sample::write_pattern{}, data, words.first(n));
+    stream.sync();
+  });
+  sample::partner importer{run};
+  importer.send_descriptor(file);
+  importer.send(size);
+  importer.join();
+
+  run.step("4. Exporter: the importer has gone; map it again, and read");
+  with_mapping(file, size, device.get(), [&](cuda::std::span<unsigned> words) {
+    run.expect_data("what the importer wrote", sample::read_back(stream, words), n,
+                    [&](std::size_t i) { return ~data(i); });
+  });
+}
+
+void importer(const sample::context& run, sample::partner& exporter) {
+  const cuda::stream stream{cuda::devices[run.device()]};
+  const sample::descriptor file = exporter.receive_descriptor();
+  const auto size = exporter.receive<shape>();
+
+  run.step("3. Importer: map it, read, and change it in place");
+  with_mapping(file, size, run.device(), [&](cuda::std::span<unsigned> words) {
+    run.expect_data("what the exporter wrote", sample::read_back(stream, words), size.n,
+                    run.pattern(0));
+    cuda::launch(stream, threads_for(size.n), invert{}, words.first(size.n));
+    stream.sync();
+  });
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+  return sample::main(argc, argv, exporter, importer);
+}

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(managed_memory LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(managed_memory TOPIC memory
+  SUMMARY "One pointer for host and GPU, with advice and prefetching")

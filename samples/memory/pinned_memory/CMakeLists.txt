@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(pinned_memory LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(pinned_memory TOPIC memory
+  SUMMARY "Allocate pinned host memory, pin your own, and map it into a kernel")

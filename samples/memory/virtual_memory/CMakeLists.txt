@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(virtual_memory LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(virtual_memory TOPIC memory
+  SUMMARY "A device buffer that grows without moving")

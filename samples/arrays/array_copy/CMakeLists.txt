@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(array_copy LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(array_copy TOPIC arrays
+  SUMMARY "Copy between host memory, device memory and CUDA arrays, with offsets")

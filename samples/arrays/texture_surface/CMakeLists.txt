@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(texture_surface LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(texture_surface TOPIC arrays
+  SUMMARY "Write an array through a surface, and read it through textures")

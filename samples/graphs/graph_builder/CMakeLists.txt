@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(graph_builder LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(graph_builder TOPIC graphs CUDAX
+  SUMMARY "Build a graph with CUDA Experimental's paths, from functors and spans")

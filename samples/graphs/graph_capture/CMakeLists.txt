@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(graph_capture LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(graph_capture TOPIC graphs QUICK
+  SUMMARY "Record work on two streams as a graph, and replay it on fresh data")

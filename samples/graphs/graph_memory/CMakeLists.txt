@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(graph_memory LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(graph_memory TOPIC graphs
+  SUMMARY "Let a graph allocate and free its own temporary memory")

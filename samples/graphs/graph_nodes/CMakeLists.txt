@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(graph_nodes LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(graph_nodes TOPIC graphs
+  SUMMARY "Build a graph node by node, and update it in place")

@@ -1,0 +1,100 @@
+// A graph can be built from explicit nodes and dependencies, with no stream. Keeping a node's
+// handle lets you change its parameters later, without the cost of instantiating again. A pass
+// proves that all five nodes ran in order, before and after an update.
+#include <sample/owner.hpp>
+#include <sample/sample.cuh>
+
+#include <cuda/buffer>
+#include <cuda/cmath>
+#include <cuda/devices>
+#include <cuda/launch>
+#include <cuda/memory_pool>
+
+#include <array>
+
+namespace {
+
+// A kernel node needs a __global__ function, not a functor.
+__global__ void scale(unsigned* data, std::size_t n, unsigned factor) {
+  if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < n) {
+    data[i] *= factor;
+  }
+}
+
+void increment_first(void* words) {
+  ++*static_cast<unsigned*>(words);
+}
+
+void graph_nodes(const sample::context& run) {
+  const cuda::device_ref device = cuda::devices[run.device()];
+  run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
+  run.require(device.attribute<cudaDevAttrHostMemoryPoolsSupported>() != 0, "pinned memory pools");
+  std::size_t n = run.elements<unsigned>({.device = 1, .host = 2});
+  const std::size_t guarded = n + sample::guard;
+
+  cuda::device_memory_pool pool{device};
+  const auto pinned = cuda::pinned_default_memory_pool();
+  const cuda::stream stream{device};
+  auto in = cuda::make_buffer<unsigned>(stream, pinned, n, cuda::no_init);
+  auto out = cuda::make_buffer<unsigned>(stream, pinned, guarded, cuda::no_init);
+  auto work = cuda::make_buffer<unsigned>(stream, pool.as_ref(), guarded, cuda::no_init);
+  stream.sync();
+
+  run.step("1. Add a fill, an upload, a kernel, a download and a host function");
+  sample::owner<cudaGraph_t, cudaGraphDestroy> graph;
+  sample::check(cudaGraphCreate(graph.put(), 0));
+
+  cudaGraphNode_t fill = nullptr; // the graph owns its nodes
+  const cudaMemsetParams poison{work.data(), 0, sample::poison, 1, guarded * sizeof(unsigned), 1};
+  sample::check(cudaGraphAddMemsetNode(&fill, graph.get(), nullptr, 0, &poison));
+
+  cudaGraphNode_t upload = nullptr;
+  sample::check(cudaGraphAddMemcpyNode1D(&upload, graph.get(), &fill, 1, work.data(), in.data(),
+                                         n * sizeof(unsigned), cudaMemcpyDefault));
+
+  // The arguments are copied now. Nothing checks their types against the kernel's.
+  unsigned* data = work.data();
+  unsigned factor = 3;
+  std::array<void*, 3> arguments{static_cast<void*>(&data), &n, &factor};
+  const cudaKernelNodeParams launch{reinterpret_cast<void*>(&scale),
+                                    dim3{static_cast<unsigned>(cuda::ceil_div(n, 256))},
+                                    dim3{256},
+                                    0,
+                                    arguments.data(),
+                                    nullptr};
+  cudaGraphNode_t kernel = nullptr;
+  sample::check(cudaGraphAddKernelNode(&kernel, graph.get(), &upload, 1, &launch));
+
+  cudaGraphNode_t download = nullptr;
+  sample::check(cudaGraphAddMemcpyNode1D(&download, graph.get(), &kernel, 1, out.data(),
+                                         work.data(), guarded * sizeof(unsigned),
+                                         cudaMemcpyDefault));
+
+  cudaGraphNode_t host = nullptr;
+  const cudaHostNodeParams function{increment_first, out.data()};
+  sample::check(cudaGraphAddHostNode(&host, graph.get(), &download, 1, &function));
+
+  sample::owner<cudaGraphExec_t, cudaGraphExecDestroy> runnable;
+  const auto launch_and_check = [&](const char* what, sample::pattern input) {
+    input.write_to(in.data(), n);
+    sample::check(cudaGraphLaunch(runnable.get(), stream.get()));
+    stream.sync();
+    run.expect_data(what, out, n,
+                    [&](std::size_t i) { return (input(i) * factor) + (i == 0 ? 1 : 0); });
+  };
+
+  run.step("2. Instantiate and launch");
+  sample::check(cudaGraphInstantiate(runnable.put(), graph.get()));
+  launch_and_check("the data times 3", run.pattern(0));
+
+  run.step("3. Change the kernel's argument in the instantiated graph");
+  factor = 7;
+  sample::check(cudaGraphExecKernelNodeSetParams(runnable.get(), kernel, &launch));
+  launch_and_check("the data times 7", run.pattern(1));
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+  return sample::main(argc, argv, graph_nodes);
+}

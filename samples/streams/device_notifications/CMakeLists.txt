@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(device_notifications LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(device_notifications TOPIC streams
+  SUMMARY "Register for the driver's warning that a process is over its memory budget")

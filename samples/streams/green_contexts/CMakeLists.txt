@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(green_contexts LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(green_contexts TOPIC streams CUDAX
+  SUMMARY "Split a GPU's SMs between two streams, and prove it from inside a kernel")

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(host_callbacks LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(host_callbacks TOPIC streams
+  SUMMARY "Run host code in stream order, and learn which kind a graph can capture")

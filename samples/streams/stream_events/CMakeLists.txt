@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(stream_events LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(stream_events TOPIC streams
+  SUMMARY "Order streams with events, wait on the host, and time work on the GPU")

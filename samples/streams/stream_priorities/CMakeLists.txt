@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(stream_priorities LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(stream_priorities TOPIC streams
+  SUMMARY "Let urgent work overtake a long kernel")

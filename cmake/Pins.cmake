@@ -3,11 +3,12 @@
 # OLDEST is what an installed copy must be. CONDA, and GIT at TAG, are what is downloaded when there
 # is none; the tag must be COMMIT. OPTIONS make the git checkout install without its own tests.
 
+# CCCL installs the cudax headers only if both of its cudax options are given.
 set(SHAKEDOWN_PIN_CCCL
   OLDEST 3.2 CONDA cccl=3.2.0
   GIT https://github.com/NVIDIA/cccl.git
   TAG v3.2.0 COMMIT 477f8bcb27eb80c28e18bbd97e5dde80ecfc648b
-  OPTIONS -DCCCL_SKIP_BUILD_CHECKS=ON -Dcudax_ENABLE_INSTALL_RULES=ON)
+  OPTIONS -DCCCL_SKIP_BUILD_CHECKS=ON -DCCCL_ENABLE_CUDAX=OFF -Dcudax_ENABLE_INSTALL_RULES=ON)
 
 set(SHAKEDOWN_PIN_CLI11
   OLDEST 2.4 CONDA cli11=2.7.2

@@ -68,6 +68,13 @@ elseif(CASE STREQUAL "old_cccl")
   file(WRITE "${WORK}/cccl/lib/cmake/cccl/cccl-config-version.cmake" "set(PACKAGE_VERSION 3.0.1)")
   configure("-DCCCL_ROOT=${WORK}/cccl")
   expect_one_error("too old.*3\\.0\\.1.*CCCL 3\\.2")
+elseif(CASE STREQUAL "include_order")
+  file(WRITE "${WORK}/old/cuda/version" "#define CCCL_VERSION 3000001\n")
+  execute_process(COMMAND "${NVCC}" -E -std=c++20 "-I${WORK}/old" "-I${ROOT}/common" "${source}/main.cu"
+                  OUTPUT_QUIET ERROR_VARIABLE output)
+  if(NOT output MATCHES "CCCL 3\\.2 or newer is needed")
+    message(FATAL_ERROR "An old CCCL was not named as the cause:\n${output}")
+  endif()
 elseif(CASE STREQUAL "no_route")
   # A copy with no .deps/, where nothing is installed and both downloaders fail.
   file(COPY "${ROOT}/cmake" "${ROOT}/common" "${ROOT}/samples" DESTINATION "${WORK}/tree")

@@ -15,6 +15,7 @@ function(add_sample name)
 
   add_executable(${name} main.cu "${CMAKE_CURRENT_BINARY_DIR}/${name}_identity.cpp")
   target_link_libraries(${name} PRIVATE Shakedown::common)
+  add_dependencies(${name} shakedown_cccl_version)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
   shakedown_enable_warnings(${name})
   if(arg_CUDAX)

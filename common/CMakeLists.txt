@@ -29,3 +29,7 @@ else()
   target_compile_features(shakedown_common PRIVATE cxx_std_20)
   target_compile_options(shakedown_common INTERFACE -std=c++20)
 endif()
+
+# Linking to common gives it the include path of a sample.
+add_library(shakedown_cccl_version OBJECT src/cccl_version.cu)
+target_link_libraries(shakedown_cccl_version PRIVATE shakedown_common)

@@ -3,10 +3,9 @@
 
 #include <cuda/version>
 
-// Not a static_assert: a header that the older copy lacks would end the compile before it.
-#if CCCL_VERSION < 3002000
-#error "CCCL 3.2 or newer is needed, but an older copy, probably the toolkit's, was found first"
-#endif
+static_assert(CCCL_VERSION >= 3002000,
+              "The samples need CCCL 3.2 or newer, but an older copy, probably the CUDA Toolkit's "
+              "own, comes first on the include path.");
 
 #include <sample/context.hpp>
 #include <sample/runner.hpp>

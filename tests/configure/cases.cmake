@@ -70,8 +70,8 @@ elseif(CASE STREQUAL "old_cccl")
   expect_one_error("too old.*3\\.0\\.1.*CCCL 3\\.2")
 elseif(CASE STREQUAL "include_order")
   file(WRITE "${WORK}/old/cuda/version" "#define CCCL_VERSION 3000001\n")
-  execute_process(COMMAND "${NVCC}" -E -std=c++20 "-I${WORK}/old" "-I${ROOT}/common" "${source}/main.cu"
-                  OUTPUT_QUIET ERROR_VARIABLE output)
+  execute_process(COMMAND "${NVCC}" "-I${WORK}/old" -c "${ROOT}/common/src/cccl_version.cu"
+                          -o "${WORK}/check.o" OUTPUT_QUIET ERROR_VARIABLE output)
   if(NOT output MATCHES "CCCL 3\\.2 or newer is needed")
     message(FATAL_ERROR "An old CCCL was not named as the cause:\n${output}")
   endif()

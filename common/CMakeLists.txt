@@ -1,9 +1,11 @@
 add_library(shakedown_common STATIC
   src/channel.cpp
+  src/compare.cpp
   src/context.cpp
   src/diagnosis.cpp
   src/gpu.cpp
   src/host_memory.cpp
+  src/numa.cpp
   src/options.cpp
   src/partner.cpp
   src/report.cpp

@@ -3,6 +3,7 @@
 
 #include <sample/failure.hpp>
 #include <sample/format.hpp>
+#include <sample/pattern.hpp>
 
 #include <array>
 #include <cstddef>
@@ -47,5 +48,9 @@ std::optional<difference> compare(const T* actual, std::size_t count, const Expe
   }
   return difference{first, show(expected(first)), show(actual[first]), wrong};
 }
+
+/// The same, on several threads where there is much data. Only a pattern is known to allow that.
+std::optional<difference> compare(const unsigned* actual, std::size_t count,
+                                  const pattern& expected);
 
 } // namespace sample

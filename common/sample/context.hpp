@@ -7,9 +7,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace sample {
 
@@ -36,7 +38,11 @@ public:
   /// the GPU.
   [[nodiscard]] int code_architecture() const;
 
-  /// --size in whole elements. Refuses a size that the footprint does not leave room for.
+  /// The value of one of the sample's own flags, if it was given. That of a switch is empty.
+  [[nodiscard]] std::optional<std::string> flag(const std::string& name) const;
+
+  /// --size in whole elements. Refuses a size that the footprint does not leave room for. Without
+  /// --size, the default is halved until it fits.
   template <class T>
   [[nodiscard]] std::size_t elements(const footprint& need) const {
     return fitting_elements(sizeof(T), need);
@@ -101,6 +107,17 @@ public:
   /// Reported only if the run passes, as the median over the rounds of --repeat.
   void metric(const std::string& name, double value, const std::string& unit,
               better direction) const;
+
+  /// These make a metric from the times of several repeats, and record how much those differed:
+  /// GB/s, the time of one of `operations` in microseconds, and the ratio of two times.
+  void rate(const std::string& name, std::size_t bytes, const std::vector<double>& seconds) const;
+  void latency(const std::string& name, std::size_t operations,
+               const std::vector<double>& seconds) const;
+  void speedup(const std::string& name, const std::vector<double>& slow,
+               const std::vector<double>& fast) const;
+
+  /// In a two-process sample: removes the file when the run ends, even by a timeout or SIGKILL.
+  void remove_at_exit(const std::string& path) const;
 
 private:
   friend class partner;

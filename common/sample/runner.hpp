@@ -7,6 +7,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 namespace sample {
 
@@ -20,11 +21,20 @@ struct gpu {
 using lesson = void (*)(const context& run);
 using child_lesson = void (*)(const context& run, partner& parent);
 
+/// A flag that only one sample has. context::flag gives its value.
+struct flag {
+  std::string name{};       // such as "--export"
+  std::string value_name{}; // such as "PATH"; empty for a switch
+  std::string help{};
+  std::string excludes{}; // an earlier flag that may not be given with it
+};
+
 struct program {
   sample::identity identity{};
   gpu (*start)(int ordinal){}; // called once the options are known to be good
   lesson parent{};
   child_lesson child{};
+  std::vector<flag> flags{};
 };
 
 /// Returns the exit code. A process calls it once.

@@ -61,12 +61,13 @@ namespace {
 __global__ void probe() {}
 
 /// A sample's main function. A two-process sample also names what its child runs.
-[[maybe_unused]] int main(int argc, char** argv, lesson parent, child_lesson child = nullptr) {
+[[maybe_unused]] int main(int argc, char** argv, lesson parent, child_lesson child = nullptr,
+                          const std::vector<flag>& flags = {}) {
   const auto start = [](int ordinal) {
     constexpr std::array architectures{__CUDA_ARCH_LIST__};
     return start_gpu(ordinal, reinterpret_cast<const void*>(&probe), architectures);
   };
-  return run_program(argc, argv, {this_sample, start, parent, child});
+  return run_program(argc, argv, {this_sample, start, parent, child, flags});
 }
 
 } // namespace

@@ -17,13 +17,20 @@ inline double median(std::vector<double> values) {
   return values.size() % 2 == 1 ? values[middle] : (values[middle - 1] + values[middle]) / 2;
 }
 
-/// How often median_seconds calls its argument, the warm-up included.
+/// The range of the middle half of the values, over their median: 0.02 is 2%.
+inline double spread(std::vector<double> values) {
+  const double middle = median(values);
+  std::ranges::sort(values);
+  const std::size_t quarter = values.size() / 4;
+  return middle > 0 ? (values[values.size() - 1 - quarter] - values[quarter]) / middle : 0;
+}
+
+/// How often time_calls and median_seconds call their argument, the warm-up included.
 inline constexpr unsigned timing_calls = 6;
 
-/// The median wall time of `work` after one warm-up. `work` must wait for the GPU before it
-/// returns.
+/// The wall time of each call after one warm-up. `work` must wait for the GPU before it returns.
 template <class Work>
-double median_seconds(const Work& work) {
+std::vector<double> time_calls(const Work& work) {
   using clock = std::chrono::steady_clock;
   work();
   std::vector<double> seconds;
@@ -32,7 +39,12 @@ double median_seconds(const Work& work) {
     work();
     seconds.push_back(std::chrono::duration<double>{clock::now() - start}.count());
   }
-  return median(seconds);
+  return seconds;
+}
+
+template <class Work>
+double median_seconds(const Work& work) {
+  return median(time_calls(work));
 }
 
 /// Decimal gigabytes per second.

@@ -5,6 +5,8 @@
 #include "host_memory.hpp"
 #include "session.hpp"
 
+#include <sample/timing.hpp>
+
 #include <cmath>
 #include <stdexcept>
 
@@ -13,23 +15,27 @@ namespace {
 
 constexpr double mib = 1024 * 1024;
 
-void refuse_unless_fits(const options& chosen, double needed, std::uint64_t room,
-                        std::string_view memory) {
-  if (needed <= static_cast<double>(room)) {
-    return;
-  }
-  const std::string sizes =
-      fmt::format("needs {:.0f} MiB of {} memory, and {:.0f} MiB is free", std::ceil(needed / mib),
-                  memory, std::floor(static_cast<double>(room) / mib));
+// What is lacking for `buffers` of `bytes` each; empty if they fit.
+std::string shortage(unsigned buffers, std::size_t bytes, std::uint64_t room,
+                     std::string_view memory) {
+  // Pools reserve memory in steps of this size.
+  const double needed = buffers * std::ceil(static_cast<double>(bytes) / (32 * mib)) * 32;
+  const double free = std::floor(static_cast<double>(room) / mib);
+  return needed <= free ? ""
+                        : fmt::format("needs {:.0f} MiB of {} memory, and {:.0f} MiB is free",
+                                      needed, memory, free);
+}
+
+[[noreturn]] void refuse_size(const options& chosen, const std::string& lacking) {
   if (chosen.size) {
     throw failure{
         {status::usage, "usage",
-         fmt::format("--size: {} bytes does not fit; this sample then {}", *chosen.size, sizes), "",
-         "Pass a smaller --size."}};
+         fmt::format("--size: {} bytes does not fit; this sample then {}", *chosen.size, lacking),
+         "", "Pass a smaller --size."}};
   }
-  throw failure{{status::error, "out_of_memory", "this sample " + sizes,
+  throw failure{{status::error, "out_of_memory", "this sample " + lacking,
                  "Other processes hold nearly all of that memory.",
-                 "Look for them in nvidia-smi and top, or pass a smaller --size."}};
+                 "Look for them in nvidia-smi and top."}};
 }
 
 [[noreturn]] void throw_mismatch(const session& run, const std::string& reason,
@@ -59,19 +65,36 @@ int context::code_architecture() const {
   return session_->device().code_architecture;
 }
 
+std::optional<std::string> context::flag(const std::string& name) const {
+  const auto found = session_->options.own_flags.find(name);
+  return found == session_->options.own_flags.end() ? std::nullopt : std::optional{found->second};
+}
+
 std::size_t context::fitting_elements(std::size_t element_size, const footprint& need) const {
-  const std::size_t bytes = session_->options.size.value_or(need.default_bytes);
+  const options& chosen = session_->options;
+  unsigned& halvings = session_->default_halvings;
+  const auto bytes = [&] { return chosen.size.value_or(need.default_bytes >> halvings); };
+
   // Later rounds reuse what the first left in pools, which no longer shows as free.
   if (round_ == 0) {
-    // Pools reserve memory in steps of this size.
-    const double buffer = std::ceil(static_cast<double>(bytes) / (32 * mib)) * 32 * mib;
-    if (need.device > 0) {
-      refuse_unless_fits(session_->options, need.device * buffer,
-                         free_device_memory(device(), need.on_every_device), "GPU");
+    const std::uint64_t on_gpu =
+        need.device > 0 ? free_device_memory(device(), need.on_every_device) : 0;
+    const std::uint64_t on_host = available_host_memory();
+    const auto lacking = [&] {
+      const std::string gpu = shortage(need.device, bytes(), on_gpu, "GPU");
+      return gpu.empty() ? shortage(need.host, bytes(), on_host, "host") : gpu;
+    };
+    while (!lacking().empty()) {
+      if (chosen.size || static_cast<double>(bytes()) <= 32 * mib) {
+        refuse_size(chosen, lacking());
+      }
+      ++halvings;
     }
-    refuse_unless_fits(session_->options, need.host * buffer, available_host_memory(), "host");
+    if (halvings > 0) {
+      note("memory is short, so the size is {} bytes", bytes());
+    }
   }
-  return (bytes + element_size - 1) / element_size;
+  return (bytes() + element_size - 1) / element_size;
 }
 
 pattern context::pattern(std::uint64_t buffer) const {
@@ -157,6 +180,28 @@ void context::metric(const std::string& name, double value, const std::string& u
     throw std::logic_error{fmt::format("the metric {} is {}", name, value)};
   }
   session_->add_measurement(name, value, unit, direction);
+}
+
+void context::rate(const std::string& name, std::size_t bytes,
+                   const std::vector<double>& seconds) const {
+  metric(name, gb_per_second(bytes, median(seconds)), "GB/s", better::higher);
+  session_->add_spread(name, spread(seconds));
+}
+
+void context::latency(const std::string& name, std::size_t operations,
+                      const std::vector<double>& seconds) const {
+  metric(name, median(seconds) / static_cast<double>(operations) * 1e6, "us", better::lower);
+  session_->add_spread(name, spread(seconds));
+}
+
+void context::speedup(const std::string& name, const std::vector<double>& slow,
+                      const std::vector<double>& fast) const {
+  metric(name, median(slow) / median(fast), "x", better::higher);
+  session_->add_spread(name, spread(slow) + spread(fast));
+}
+
+void context::remove_at_exit(const std::string& path) const {
+  session_->remove_at_exit(path);
 }
 
 } // namespace sample

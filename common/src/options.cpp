@@ -58,6 +58,22 @@ void add_flags(CLI::App& app, options& out) {
       ->envname("SHAKEDOWN_REQUIRE_GPU");
 }
 
+void add_own_flag(CLI::App& app, options& out, const flag& own) {
+  const auto store = [&](const std::string& value) {
+    if (value.empty()) {
+      throw std::invalid_argument{"the value is empty"};
+    }
+    out.own_flags[own.name] = value;
+  };
+  CLI::Option* added = own.value_name.empty()
+                           ? app.add_flag_callback(
+                                 own.name, [&] { out.own_flags[own.name] = ""; }, own.help)
+                           : add_value(app, own.name, own.value_name, own.help, store);
+  if (!own.excludes.empty()) {
+    added->excludes(own.excludes);
+  }
+}
+
 void add_child_flags(CLI::App& app, options& out) {
   using text = const std::string&;
   add_value(app, "--parent-socket", "FD", "", [&](text value) {
@@ -107,6 +123,9 @@ options parse_options(int argc, const char* const* argv, const program& what) {
   CLI::App app{what.identity.summary, what.identity.name};
   app.footer("Exit codes: 0 pass, 1 mismatch, 2 bad usage, 3 error, 77 skip.");
   add_flags(app, out);
+  for (const flag& own : what.flags) {
+    add_own_flag(app, out, own);
+  }
   if (what.child != nullptr) {
     add_child_flags(app, out);
   }

@@ -3,6 +3,7 @@
 #include <sample/runner.hpp>
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,6 +18,7 @@ struct options {
   std::optional<double> timeout;
   bool json = false;
   bool require_gpu = false;
+  std::map<std::string, std::string> own_flags;
 
   // What a parent tells its child.
   std::optional<int> parent_socket;

@@ -38,6 +38,14 @@ status status_named(const std::string& name) {
   return status::error;
 }
 
+// The spread within a round or between rounds, whichever is larger.
+std::optional<double> noise_of(const measurement& metric) {
+  if (metric.spreads.empty() && metric.rounds.size() < 2) {
+    return std::nullopt;
+  }
+  return std::max(spread(metric.rounds), metric.spreads.empty() ? 0 : median(metric.spreads));
+}
+
 std::string detail(std::string_view label, std::string_view text) {
   return text.empty() ? "" : fmt::format("  {:7}{}\n", label, printable(text));
 }
@@ -85,6 +93,9 @@ std::string to_json(const result& run) {
       out["metrics"][name] = {{"value", median(metric.rounds)},
                               {"unit", metric.unit},
                               {"better", metric.direction == better::higher ? "higher" : "lower"}};
+      if (const auto noise = noise_of(metric)) {
+        out["metrics"][name]["noise"] = *noise;
+      }
     }
   } else {
     out.update({{"code", end.code}, {"step", end.step}, {"cause", end.cause}, {"next", end.next}});

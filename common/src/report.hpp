@@ -17,6 +17,7 @@ struct measurement {
   std::vector<double> rounds;
   std::string unit;
   better direction{};
+  std::vector<double> spreads{}; // among the timed repeats of each round, where those are known
 };
 
 struct result {

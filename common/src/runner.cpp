@@ -52,7 +52,7 @@ void run_round(session& run, std::uint64_t round, const Lesson& body) {
 void run_parent(session& run, const program& what) {
   std::signal(SIGCHLD, SIG_DFL); // a launcher that ignores it would hide the child's exit code
   if (what.child != nullptr) {
-    run.sweeper.emplace();
+    run.start_sweeper();
   }
   std::thread{&session::watch, &run}.detach();
   start(run, what);

@@ -4,12 +4,11 @@
 
 #include <fmt/format.h>
 
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <stdexcept>
 #include <thread>
 #include <utility>
 
@@ -18,17 +17,6 @@ namespace {
 
 bool write_all(std::FILE* file, const std::string& text) {
   return std::fputs(text.c_str(), file) >= 0 && std::fflush(file) == 0;
-}
-
-void kill_and_reap(pid_t pid) {
-  if (pid == 0) {
-    return;
-  }
-  kill(pid, SIGKILL);
-  // A process that is stuck in the kernel's driver may never die, so this wait is bounded too.
-  for (int waited = 0; waited < 10'000 && waitpid(pid, nullptr, WNOHANG) == 0; ++waited) {
-    std::this_thread::sleep_for(std::chrono::milliseconds{1});
-  }
 }
 
 } // namespace
@@ -79,6 +67,19 @@ void session::add_measurement(const std::string& name, double value, const std::
   metric.rounds.push_back(value);
 }
 
+void session::add_spread(const std::string& name, double spread) {
+  const std::scoped_lock lock{mutex_};
+  result_.metrics.at(name).spreads.push_back(spread);
+}
+
+void session::remove_at_exit(const std::string& path) {
+  const std::scoped_lock lock{mutex_};
+  if (!sweeper_) {
+    throw std::logic_error{"only the parent of a two-process sample can have a file removed"};
+  }
+  sweeper_->add(path);
+}
+
 int session::finish(verdict end) {
   const std::scoped_lock lock{mutex_};
   leave_nothing();
@@ -111,10 +112,7 @@ void session::kill_child() {
 
 void session::leave_nothing() {
   kill_child();
-  if (sweeper) {
-    kill_and_reap(sweeper->dismiss());
-    sweeper.reset();
-  }
+  sweeper_.reset();
 }
 
 session::clock::time_point session::deadline() const {

@@ -22,10 +22,10 @@ public:
 
   const sample::options options;
   const std::vector<std::string> arguments;
-  std::atomic<pid_t> child = 0;           // started and not yet reaped
-  bool child_unheard = false;             // started and not joined
-  bool peer_link_suspect = false;         // see context::suspect_peer_link
-  std::optional<sample::sweeper> sweeper; // in the parent of a two-process sample
+  std::atomic<pid_t> child = 0;   // started and not yet reaped
+  bool child_unheard = false;     // started and not joined
+  bool peer_link_suspect = false; // see context::suspect_peer_link
+  unsigned default_halvings = 0;  // see context::elements
 
   void print(const std::string& line) const;
 
@@ -41,6 +41,11 @@ public:
 
   void add_measurement(const std::string& name, double value, const std::string& unit,
                        better direction);
+  void add_spread(const std::string& name, double spread);
+
+  /// For the parent of a two-process sample, before it starts a thread.
+  void start_sweeper() { sweeper_.emplace(); }
+  void remove_at_exit(const std::string& path);
 
   /// Cleans up, reports the verdict and returns the exit code. Only the first call reports.
   int finish(verdict end);
@@ -60,6 +65,7 @@ private:
 
   mutable std::mutex mutex_;
   result result_;
+  std::optional<sweeper> sweeper_;
   std::string step_;
   clock::time_point started_ = clock::now();
   std::atomic<clock::time_point> step_started_ = started_;

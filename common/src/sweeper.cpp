@@ -5,14 +5,28 @@
 #include <fmt/format.h>
 
 #include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <chrono>
 #include <csignal>
 #include <cstdlib>
 #include <system_error>
+#include <thread>
 
 namespace sample {
+
+void kill_and_reap(pid_t pid) {
+  if (pid == 0) {
+    return;
+  }
+  kill(pid, SIGKILL);
+  // A process that is stuck in the kernel's driver may never die, so this wait is bounded too.
+  for (int waited = 0; waited < 10'000 && waitpid(pid, nullptr, WNOHANG) == 0; ++waited) {
+    std::this_thread::sleep_for(std::chrono::milliseconds{1});
+  }
+}
 
 sweeper::sweeper() : pid_{fmt::format("{:x}", getpid())}, not_ours_{files()} {
   auto [ours, theirs] = make_socket_pair();
@@ -26,8 +40,8 @@ sweeper::sweeper() : pid_{fmt::format("{:x}", getpid())}, not_ours_{files()} {
     sigprocmask(SIG_BLOCK, &all, nullptr); // Ctrl-C reaches the whole group
     prctl(PR_SET_NAME, "shm-sweeper");
     ours = descriptor{};
-    char nothing = 0;
-    while (read(theirs.get(), &nothing, 1) > 0) {
+    while (const auto path = receive_packet(theirs.get())) {
+      added_.insert(path->body);
     }
     sweep();
     std::_Exit(0);
@@ -35,9 +49,14 @@ sweeper::sweeper() : pid_{fmt::format("{:x}", getpid())}, not_ours_{files()} {
   alive_ = std::move(ours);
 }
 
-pid_t sweeper::dismiss() const {
+sweeper::~sweeper() {
   sweep();
-  return helper_;
+  kill_and_reap(helper_);
+}
+
+void sweeper::add(const std::string& path) {
+  added_.insert(path);
+  send_packet(alive_.get(), packet_kind::data, path);
 }
 
 std::set<std::filesystem::path> sweeper::files() const {
@@ -53,6 +72,9 @@ std::set<std::filesystem::path> sweeper::files() const {
 }
 
 void sweeper::sweep() const {
+  for (const std::string& path : added_) {
+    unlink(path.c_str());
+  }
   for (const auto& file : files()) {
     if (!not_ours_.contains(file)) {
       unlink(file.c_str());

@@ -13,14 +13,23 @@
 
 namespace sample {
 
+/// Does nothing for 0.
+void kill_and_reap(pid_t pid);
+
 class sweeper {
 public:
   /// Forks a helper that sleeps until this process is gone and then sweeps, which covers SIGKILL.
   /// Make it before any thread is started, and before CUDA is.
   sweeper();
 
-  /// Sweeps now. Returns the helper, which the caller must kill and reap.
-  [[nodiscard]] pid_t dismiss() const;
+  sweeper(const sweeper&) = delete;
+  sweeper& operator=(const sweeper&) = delete;
+
+  /// Sweeps now, and ends the helper.
+  ~sweeper();
+
+  /// A file of the sample's own, to go with the driver's.
+  void add(const std::string& path);
 
 private:
   [[nodiscard]] std::set<std::filesystem::path> files() const;
@@ -28,6 +37,7 @@ private:
 
   std::string pid_;                          // in hexadecimal
   std::set<std::filesystem::path> not_ours_; // containers may share /dev/shm and repeat a pid
+  std::set<std::string> added_;
   descriptor alive_;
   pid_t helper_ = 0;
 };

@@ -79,3 +79,22 @@ TEST_CASE("each seed and each round has data of its own") {
 TEST_CASE("a verdict that cannot be written is not a pass") {
   CHECK(test::run({{"/bin/sh", "-c", R"(exec "$0" --json >/dev/full)", STAND_IN}}).exit_code == 3);
 }
+
+TEST_CASE("a metric made of repeats carries their noise") {
+  const auto metrics = expect_end("timed", 0, "")["metrics"];
+  CHECK(metrics["latency"] ==
+        nlohmann::json{{"value", 1000}, {"unit", "us"}, {"better", "lower"}, {"noise", 0}});
+  CHECK(metrics["speedup"] ==
+        nlohmann::json{{"value", 2}, {"unit", "x"}, {"better", "higher"}, {"noise", 0.25}});
+  CHECK(metrics["copy"] ==
+        nlohmann::json{{"value", 2}, {"unit", "GB/s"}, {"better", "higher"}, {"noise", 0.25}});
+}
+
+TEST_CASE("a default size shrinks until it fits, and stays so in later rounds") {
+  const auto end = run_script("huge_default", {"--repeat", "2"});
+  REQUIRE(end.exit_code == 0);
+  const std::string size = std::to_string(std::stoull(end.out.substr(end.out.find("size is") + 8)));
+  CHECK(std::stoull(size) < 1ULL << 50U);
+  CHECK(contains(end.out.substr(end.out.find("Round 2")), size + " fit"));
+  CHECK(expect_end("nothing_fits", 3, "MiB of host memory")["code"] == "out_of_memory");
+}

@@ -31,7 +31,21 @@ struct throws_on_destruction {
   ~throws_on_destruction() noexcept(false) { throw std::runtime_error{"a destructor failed"}; }
 };
 
+void timed(const sample::context& run) {
+  run.rate("copy", 8'000'000'000, {9, 4, 3, 4, 5});
+  run.latency("latency", 1000, {1, 1, 1});
+  run.speedup("speedup", {9, 4, 3, 4, 5}, {2, 2, 2});
+}
+
 void alone(const sample::context& run) {
+  if (script("timed")) {
+    timed(run);
+  } else if (script("huge_default")) {
+    run.expect(true, "{} fit", run.elements<char>({.host = 1, .default_bytes = 1ULL << 60U}));
+    return;
+  } else if (script("nothing_fits")) {
+    run.note("{} fit", run.elements<char>({.host = 4'000'000'000, .default_bytes = 1ULL << 30U}));
+  }
   run.require(!script("unsupported"), "a flux capacitor", "a toaster");
   const std::size_t n = run.elements<unsigned>({.host = 2, .default_bytes = 400});
   const sample::pattern data = run.pattern(0);
@@ -72,6 +86,8 @@ void parent(const sample::context& run) {
     const std::string file = sample::format("/dev/shm/cuda.shm.{}.{:x}.1", getuid(), getpid());
     std::ofstream{file} << "event";
     run.note("made {}", file);
+    std::ofstream{"own_file"} << "run_script fails if this stays in the working folder";
+    run.remove_at_exit("own_file");
   }
   sample::partner child{run};
   run.step("Talk");

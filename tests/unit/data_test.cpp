@@ -37,6 +37,20 @@ TEST_CASE("compare gives the first wrong index, both values and the count") {
   CHECK(found.count == 2);
 }
 
+TEST_CASE("a comparison that is shared among threads misses nothing") {
+  constexpr std::size_t count = 9'000'001;
+  const sample::pattern data{1, 2, 3};
+  std::vector<unsigned> words = data.take(count);
+  CHECK(!sample::compare(words.data(), count, data));
+  words.back() = 0;
+  CHECK(sample::compare(words.data(), count, data).value_or(sample::difference{}).index ==
+        count - 1);
+  std::fill(words.begin() + 5, words.end(), 0);
+  const auto found = sample::compare(words.data(), count, data).value_or(sample::difference{});
+  CHECK(found.index == 5);
+  CHECK(found.count == count - 5);
+}
+
 TEST_CASE("NaN equals nothing, itself included") {
   const float nan = std::nanf("");
   CHECK(sample::compare(&nan, 1, [](std::size_t) { return 1.0F; }));

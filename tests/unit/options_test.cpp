@@ -12,7 +12,10 @@ namespace {
 sample::options parse(std::vector<const char*> words) {
   words.insert(words.begin(), "demo");
   return sample::parse_options(static_cast<int>(words.size()), words.data(),
-                               {.identity = {"demo", "A demonstration"}});
+                               {.identity = {"demo", "A demonstration"},
+                                .flags = {{"--in", "PATH", "Read"},
+                                          {"--out", "PATH", "Write", "--in"},
+                                          {"--all", "", "A switch"}}});
 }
 
 } // namespace
@@ -66,4 +69,13 @@ TEST_CASE("a bad value is refused by the name of its flag") {
 
 TEST_CASE("a one-process sample has no child flags") {
   CHECK(test::contains(parse({"--parent-socket=1"}).usage_error, "--parent-socket"));
+}
+
+TEST_CASE("a sample may have flags of its own") {
+  using flags = std::map<std::string, std::string>;
+  CHECK(parse({}).own_flags.empty());
+  CHECK(parse({"--in", "a b", "--all"}).own_flags == flags{{"--in", "a b"}, {"--all", ""}});
+  CHECK(test::contains(parse({"--help"}).help, "--out PATH"));
+  CHECK(test::contains(parse({"--in", ""}).usage_error, "--in"));
+  CHECK(test::contains(parse({"--in", "a", "--out", "b"}).usage_error, "excludes"));
 }

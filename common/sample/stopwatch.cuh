@@ -1,0 +1,46 @@
+// Times work on the GPU's own clock, without making the host wait between repeats.
+#pragma once
+
+#include <cuda/stream>
+
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+namespace sample {
+
+class stopwatch {
+public:
+  /// Puts an event before and after what `enqueue` queues on `stream`. The first lap is a warm-up.
+  /// Queue the laps without a sync: while one runs the host queues the next, so that the time
+  /// which that takes stays out of the measurement.
+  template <class Enqueue>
+  void lap(cuda::stream_ref stream, const Enqueue& enqueue) {
+    cuda::timed_event start = stream.record_timed_event();
+    enqueue();
+    laps_.emplace_back(std::move(start), stream.record_timed_event());
+  }
+
+  /// The length of each lap but the first. The stream must have finished them.
+  [[nodiscard]] std::vector<double> seconds() const {
+    std::vector<double> lengths;
+    for (std::size_t i = 1; i < laps_.size(); ++i) {
+      lengths.push_back(static_cast<double>((laps_[i].second - laps_[i].first).count()) / 1e9);
+    }
+    return lengths;
+  }
+
+private:
+  std::vector<std::pair<cuda::timed_event, cuda::timed_event>> laps_;
+};
+
+/// For work that started together on two streams: each lap lasts until the slower is done. Adding
+/// up two rates would flatter a link that serves one after the other.
+inline std::vector<double> slower_of(const stopwatch& one, const stopwatch& other) {
+  std::vector<double> lengths = one.seconds();
+  std::ranges::transform(lengths, other.seconds(), lengths.begin(), std::ranges::max);
+  return lengths;
+}
+
+} // namespace sample

@@ -1,0 +1,52 @@
+#include <sample/numa.hpp>
+
+#include <support/command.hpp>
+
+#include <doctest/doctest.h>
+
+#include <sched.h>
+
+#include <future>
+#include <string>
+#include <vector>
+
+namespace {
+
+std::vector<unsigned> allowed_cpus() {
+  cpu_set_t set{};
+  sched_getaffinity(0, sizeof set, &set);
+  std::vector<unsigned> cpus;
+  for (unsigned cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
+    if (CPU_ISSET(cpu, &set)) {
+      cpus.push_back(cpu);
+    }
+  }
+  return cpus;
+}
+
+// In a thread of its own, so that the other tests keep their CPUs.
+std::vector<unsigned> cpus_after(int node, const std::string& cpus_of_node_1) {
+  const test::scratch_folder nodes;
+  nodes.write("node1/cpulist", cpus_of_node_1 + "\n");
+  return std::async(std::launch::async,
+                    [&] {
+                      CHECK(sample::run_on_numa_node(node, nodes.path()) >= 0);
+                      return std::async(std::launch::async, allowed_cpus).get();
+                    })
+      .get();
+}
+
+} // namespace
+
+TEST_CASE("a thread and its children stay on the CPUs of the node") {
+  const unsigned last = allowed_cpus().back();
+  CHECK(cpus_after(1, "5000," + std::to_string(last)) == std::vector{last});
+  CHECK(cpus_after(1, std::to_string(last) + "-4000000000") == std::vector{last});
+  CHECK(cpus_after(1, "0-" + std::to_string(last)) == allowed_cpus());
+}
+
+TEST_CASE("an unknown node, or one that may not be used, changes nothing") {
+  CHECK(cpus_after(-1, "0") == allowed_cpus());
+  CHECK(cpus_after(1, "5000-5001") == allowed_cpus());
+  CHECK(cpus_after(1, "") == allowed_cpus());
+}

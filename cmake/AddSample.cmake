@@ -1,13 +1,15 @@
-# add_sample(<name> TOPIC <topic> SUMMARY <one line> [QUICK] [CUDAX])
+# add_sample(<name> TOPIC <topic> SUMMARY <one line> [QUICK] [CUDAX] [NEEDS <capability>...])
 #
 # Builds main.cu of the calling folder as bin/<name>, and registers it as the CTest case <name>,
 # labelled "sample", <topic> and, with QUICK, "quick". CUDAX says that it uses CUDA Experimental.
-# The global property SHAKEDOWN_SAMPLES lists the names.
+# NEEDS says in words what it skips without. The global property SHAKEDOWN_SAMPLES lists the names,
+# and bin/samples.json describes them to the shakedown command.
 function(add_sample name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "QUICK;CUDAX" "TOPIC;SUMMARY" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "QUICK;CUDAX" "TOPIC;SUMMARY" "NEEDS")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_TOPIC OR NOT arg_SUMMARY OR NOT name MATCHES "^[a-z0-9_]+$")
     message(FATAL_ERROR
-      "Usage: add_sample(<lower_case_name> TOPIC <topic> SUMMARY <one line> [QUICK] [CUDAX])")
+      "Usage: add_sample(<lower_case_name> TOPIC <topic> SUMMARY <one line> [QUICK] [CUDAX]"
+      " [NEEDS <capability>...])")
   endif()
 
   # A file, not -D flags: nvcc splits those at commas.
@@ -37,4 +39,5 @@ function(add_sample name)
     LABELS "${labels}" TIMEOUT 300 SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu)
 
   set_property(GLOBAL APPEND PROPERTY SHAKEDOWN_SAMPLES ${name})
+  _shakedown_add_to_catalog(${name} "${arg_TOPIC}" "${arg_SUMMARY}" ${arg_QUICK} "${arg_NEEDS}")
 endfunction()

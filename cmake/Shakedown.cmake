@@ -6,6 +6,7 @@ cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH SHAKEDOWN_ROOT)
 
 include("${CMAKE_CURRENT_LIST_DIR}/Toolchain.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Catalog.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/AddSample.cmake")
 
 foreach(package IN ITEMS CCCL CLI11 nlohmann_json fmt)

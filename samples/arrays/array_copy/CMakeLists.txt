@@ -3,4 +3,5 @@ project(array_copy LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(array_copy TOPIC arrays
+  NEEDS "an array as large as --size"
   SUMMARY "Copy between host memory, device memory and CUDA arrays, with offsets")

@@ -3,4 +3,5 @@ project(texture_surface LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(texture_surface TOPIC arrays
+  NEEDS "a surface as large as --size"
   SUMMARY "Write an array through a surface, and read it through textures")

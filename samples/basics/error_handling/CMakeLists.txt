@@ -3,4 +3,5 @@ project(error_handling LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(error_handling TOPIC basics
+  NEEDS "memory pools" "the default compute mode"
   SUMMARY "Thrown errors, the last error, and which errors a process can survive")

@@ -3,4 +3,5 @@ project(launch_config LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(launch_config TOPIC basics
+  NEEDS "memory pools"
   SUMMARY "Launch 1-D to 3-D grids, with dynamic shared memory and clusters")

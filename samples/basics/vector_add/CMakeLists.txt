@@ -3,4 +3,5 @@ project(vector_add LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(vector_add TOPIC basics QUICK
+  NEEDS "memory pools" "pinned memory pools"
   SUMMARY "Upload two vectors, add them in a kernel, and download the sum")

@@ -3,4 +3,5 @@ project(graph_builder LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(graph_builder TOPIC graphs CUDAX
+  NEEDS "memory pools"
   SUMMARY "Build a graph with CUDA Experimental's paths, from functors and spans")

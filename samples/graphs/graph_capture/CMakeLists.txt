@@ -3,4 +3,5 @@ project(graph_capture LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(graph_capture TOPIC graphs QUICK
+  NEEDS "memory pools" "pinned memory pools"
   SUMMARY "Record work on two streams as a graph, and replay it on fresh data")

@@ -3,4 +3,5 @@ project(graph_memory LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(graph_memory TOPIC graphs
+  NEEDS "memory pools"
   SUMMARY "Let a graph allocate and free its own temporary memory")

@@ -3,4 +3,5 @@ project(graph_nodes LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(graph_nodes TOPIC graphs
+  NEEDS "memory pools" "pinned memory pools"
   SUMMARY "Build a graph node by node, and update it in place")

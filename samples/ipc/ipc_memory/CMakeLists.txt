@@ -3,4 +3,5 @@ project(ipc_memory LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(ipc_memory TOPIC ipc QUICK
+  NEEDS "CUDA IPC" "the default compute mode"
   SUMMARY "Share a cudaMalloc allocation and an event with another process")

@@ -3,4 +3,5 @@ project(ipc_pool LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(ipc_pool TOPIC ipc
+  NEEDS "pools that export as a file descriptor" "interprocess events" "the default compute mode"
   SUMMARY "Share a memory pool with another process, then a buffer from it")

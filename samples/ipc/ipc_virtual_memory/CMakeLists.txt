@@ -3,4 +3,5 @@ project(ipc_virtual_memory LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(ipc_virtual_memory TOPIC ipc
+  NEEDS "memory that exports as a file descriptor" "the default compute mode"
   SUMMARY "Share physical device memory with another process as a file descriptor")

@@ -3,4 +3,5 @@ project(managed_memory LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(managed_memory TOPIC memory
+  NEEDS "managed memory that moves on demand"
   SUMMARY "One pointer for host and GPU, with advice and prefetching")

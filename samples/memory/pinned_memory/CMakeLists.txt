@@ -3,4 +3,5 @@ project(pinned_memory LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(pinned_memory TOPIC memory
+  NEEDS "memory pools" "pinned memory pools" "registering host memory" "mapping host memory"
   SUMMARY "Allocate pinned host memory, pin your own, and map it into a kernel")

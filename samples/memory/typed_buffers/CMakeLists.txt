@@ -3,4 +3,5 @@ project(typed_buffers LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(typed_buffers TOPIC memory
+  NEEDS "memory pools" "pinned memory pools"
   SUMMARY "Buffers whose type says what they hold and who may touch them")

@@ -3,4 +3,5 @@ project(unified_addressing LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(unified_addressing TOPIC memory
+  NEEDS "unified addressing" "memory pools" "pinned memory pools" "managed memory pools"
   SUMMARY "Ask where a pointer lives, copy without a direction, read host memory in a kernel")

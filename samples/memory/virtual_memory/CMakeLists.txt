@@ -3,4 +3,5 @@ project(virtual_memory LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(virtual_memory TOPIC memory
+  NEEDS "virtual memory management"
   SUMMARY "A device buffer that grows without moving")

@@ -3,4 +3,5 @@ project(peer_copy LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(peer_copy TOPIC peer QUICK
+  NEEDS "two GPUs" "memory pools"
   SUMMARY "Copy back and forth between every pair of GPUs, ordered by stream waits")

@@ -3,4 +3,5 @@ project(peer_kernel_access LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(peer_kernel_access TOPIC peer QUICK
+  NEEDS "two GPUs" "peer access" "memory pools"
   SUMMARY "Run kernels that read from and write to another GPU's memory")

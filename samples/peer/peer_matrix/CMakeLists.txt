@@ -3,4 +3,5 @@ project(peer_matrix LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(peer_matrix TOPIC peer
+  NEEDS "two GPUs" "memory pools"
   SUMMARY "Find which GPUs can reach which, and grant and revoke access to a pool")

@@ -3,4 +3,5 @@ project(pool_limits LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(pool_limits TOPIC pools
+  NEEDS "memory pools"
   SUMMARY "Control what a pool keeps: release threshold, trim, a cap, high-water marks")

@@ -3,4 +3,5 @@ project(pool_reuse LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(pool_reuse TOPIC pools QUICK
+  NEEDS "memory pools"
   SUMMARY "Allocate in stream order from a pool that hands the same memory out again")

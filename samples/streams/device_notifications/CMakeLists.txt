@@ -3,4 +3,5 @@ project(device_notifications LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(device_notifications TOPIC streams
+  NEEDS "memory pools" "asynchronous notifications"
   SUMMARY "Register for the driver's warning that a process is over its memory budget")

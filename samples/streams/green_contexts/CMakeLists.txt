@@ -3,4 +3,5 @@ project(green_contexts LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(green_contexts TOPIC streams CUDAX
+  NEEDS "memory pools" "enough SMs for two groups"
   SUMMARY "Split a GPU's SMs between two streams, and prove it from inside a kernel")

@@ -3,4 +3,5 @@ project(host_callbacks LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(host_callbacks TOPIC streams
+  NEEDS "pinned memory pools"
   SUMMARY "Run host code in stream order, and learn which kind a graph can capture")

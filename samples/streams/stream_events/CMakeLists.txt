@@ -3,4 +3,5 @@ project(stream_events LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(stream_events TOPIC streams
+  NEEDS "memory pools"
   SUMMARY "Order streams with events, wait on the host, and time work on the GPU")

@@ -3,4 +3,5 @@ project(stream_priorities LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(stream_priorities TOPIC streams
+  NEEDS "memory pools" "stream priorities"
   SUMMARY "Let urgent work overtake a long kernel")

@@ -3,4 +3,5 @@ project(async_pipeline LANGUAGES NONE)
 include(../../../cmake/Shakedown.cmake)
 
 add_sample(async_pipeline TOPIC transfer QUICK
+  NEEDS "memory pools" "pinned memory pools"
   SUMMARY "Overlap upload, kernel and download by cutting the work into chunks")

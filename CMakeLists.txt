@@ -9,6 +9,13 @@ foreach(sample_list IN LISTS sample_lists)
   add_subdirectory("${sample_folder}")
 endforeach()
 
+add_subdirectory(tools/shakedown)
+
+# Otherwise Make's "Built target" would follow the verdict.
+if(PROJECT_IS_TOP_LEVEL)
+  set_property(GLOBAL PROPERTY TARGET_MESSAGES OFF)
+endif()
+
 option(SHAKEDOWN_BUILD_TESTS "Build the tests of the suite itself" ${PROJECT_IS_TOP_LEVEL})
 if(SHAKEDOWN_BUILD_TESTS)
   add_subdirectory(tests)

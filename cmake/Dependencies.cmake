@@ -71,6 +71,7 @@ function(shakedown_find_dependency package)
     _shakedown_download(${package} git "${CMAKE_COMMAND}" "-DPACKAGE=${package}"
       "-DPREFIX=${scratch}" "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/_deps/${package}"
       "-DGENERATOR=${CMAKE_GENERATOR}" "-DCOMPILER=${CMAKE_CXX_COMPILER}"
+      "-DJSON_DIR=${nlohmann_json_DIR}"
       -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/InstallFromGit.cmake")
     _shakedown_search(${package} ${local})
   endif()

@@ -20,10 +20,12 @@ if(NOT commit STREQUAL pin_COMMIT)
   message(FATAL_ERROR "${pin_TAG} of ${pin_GIT} is commit ${commit}, not ${pin_COMMIT}.")
 endif()
 
+# JSON_DIR is the nlohmann_json that the build uses, which inja must use too.
 execute_process(COMMAND_ERROR_IS_FATAL ANY
   COMMAND "${CMAKE_COMMAND}" -S "${WORK}/source" -B "${WORK}/build" -G "${GENERATOR}" ${pin_OPTIONS}
           "-DCMAKE_CXX_COMPILER=${COMPILER}" "-DCMAKE_INSTALL_PREFIX=${PREFIX}"
-          -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_POLICY_VERSION_MINIMUM=3.5)
+          -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_POLICY_VERSION_MINIMUM=3.5
+          "-Dnlohmann_json_DIR=${JSON_DIR}")
 execute_process(COMMAND_ERROR_IS_FATAL ANY
   COMMAND "${CMAKE_COMMAND}" --build "${WORK}/build" --target install)
 file(REMOVE_RECURSE "${WORK}")

@@ -28,6 +28,13 @@ set(SHAKEDOWN_PIN_fmt
   TAG 12.2.0 COMMIT 1be298e1bd68957e4cd352e1f676f00e07dcfb57
   OPTIONS -DFMT_TEST=OFF -DFMT_DOC=OFF -DFMT_MODULE=OFF)
 
+# 3.5 is the first that escapes HTML.
+set(SHAKEDOWN_PIN_inja
+  OLDEST 3.5 CONDA inja=3.5.0
+  GIT https://github.com/pantor/inja.git
+  TAG v3.5.0 COMMIT 7d1b4600b68595085a949743331c2e5673f511ea
+  OPTIONS -DBUILD_TESTING=OFF -DINJA_EXPORT=OFF -DINJA_USE_EMBEDDED_JSON=OFF)
+
 set(SHAKEDOWN_PIN_doctest
   OLDEST 2.4.11 CONDA doctest=2.5.2
   GIT https://github.com/doctest/doctest.git

@@ -1,0 +1,36 @@
+// The samples in a folder, from the samples.json that add_sample() writes there.
+#pragma once
+
+#include "text.hpp"
+
+#include <string>
+#include <vector>
+
+namespace shakedown {
+
+struct sample_entry {
+  std::string name;
+  std::string topic;
+  std::string summary;
+  words needs;
+  bool quick{};
+  std::string program;
+
+  [[nodiscard]] bool uses_every_gpu() const { return topic == "peer"; }
+
+  /// Whether its name or its topic is among `names`.
+  [[nodiscard]] bool named_in(const words& names) const;
+};
+
+struct catalog {
+  std::string toolkit; // "13.0"
+  words architectures; // as CMake spells them: "90-real", "75-virtual", "90a"; none if unknown
+  std::vector<sample_entry> samples;
+};
+
+/// An empty `folder` means the one that came with this program.
+catalog read_catalog(const std::string& folder);
+
+std::string to_json(const std::vector<sample_entry>& samples);
+
+} // namespace shakedown

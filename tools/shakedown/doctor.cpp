@@ -27,12 +27,10 @@ answer ask(const std::string& whom, const std::function<void(const teller&)>& pr
            double seconds) {
   const auto work = [&] {
     // A library that prints must not get among the facts.
-    std::FILE* out = fdopen(dup(STDOUT_FILENO), "w");
+    const int out = dup(STDOUT_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     probe([out](const std::string& name, const std::string& value) {
-      const std::string entry = name + '=' + value;
-      std::fwrite(entry.c_str(), 1, entry.size() + 1, out);
-      std::fflush(out);
+      dprintf(out, "%s=%s%c", name.c_str(), value.c_str(), 0);
     });
     return 0;
   };
@@ -139,7 +137,12 @@ run_record examine(const catalog& build, const doctor_options& options) {
   }
   add(run, cuda.trouble);
   const bool started = run.findings.empty();
-  add(run, nvml.trouble);
+  // CUDA needs no NVML, so its crash is no fault. Its hang is, as that happens in the kernel.
+  if (!nvml.trouble.empty() && nvml.trouble[0].code == "driver_crash") {
+    nvml.told["error"] = nvml.trouble[0].reason;
+  } else {
+    add(run, nvml.trouble);
+  }
   add(run, system.trouble);
   if (started && nvml.told.contains("error")) {
     run.findings.push_back(advise("no_nvml", "NVML cannot be used: " + nvml.told["error"]));

@@ -47,7 +47,7 @@ std::vector<node> read_nodes(const words& paths) {
       throw refusal{format("{} cannot be read: {}", path, std::strerror(errno))};
     }
     for (const std::string& name : names_in(path)) {
-      const std::string file = path + (path.ends_with('/') ? "" : "/") + name;
+      const std::string file = format("{}{}{}", path, path.ends_with('/') ? "" : "/", name);
       if (!name.ends_with(extension) || name.starts_with('.') || !is_new(file)) {
         continue;
       }

@@ -77,8 +77,11 @@ words cells_of(const node& one, const words& samples, std::optional<int> ordinal
 
 json grid_row(const words& names, const std::string& state, const std::string& note,
               const words& cells) {
-  return {{"name", names[0]}, {"count", names.size()}, {"names", join(names)},
-          {"state", state},   {"note", note},          {"cells", cells}};
+  return {{"count", names.size()},
+          {"names", join(names)},
+          {"state", state},
+          {"note", note},
+          {"cells", cells}};
 }
 
 json gpu_rows(const node& one, const words& samples) {
@@ -142,30 +145,34 @@ json bar(const std::string& name, const series& line, double full) {
   }
   return {{"name", name},
           {"value", figure(line.typical.value)},
+          {"unit", line.typical.unit + (line.typical.higher_is_better ? " ↑" : " ↓")},
           {"width", percent(line.typical.value, full)},
           {"marks", line.points.size() > 1 ? json(marks) : json::array()}};
 }
 
+double largest(const series& line) {
+  return std::ranges::max(line.points, {}, [](const auto& one) { return one.measured.value; })
+      .measured.value;
+}
+
 using named_series = std::map<std::string, const series*>;
 
-// Only the metrics of one sample in one unit share a scale.
+// One GPU's metrics are set against each other, on a scale for each unit. With more GPUs it is they
+// that are compared, so each metric gets the whole width.
 json chart(const series_key& key, const named_series& lines) {
-  double full = 0;
-  std::set<bool> directions;
+  std::map<std::string, double> of_unit;
   for (const auto& [name, line] : lines) {
-    directions.insert(line->typical.higher_is_better);
-    for (const series::point& one : line->points) {
-      full = std::max(full, one.measured.value);
-    }
+    of_unit[line->typical.unit] = std::max(of_unit[line->typical.unit], largest(*line));
   }
   json bars = json::array();
-  for (const auto& [name, line] : lines) {
-    bars.push_back(bar(name, *line, full));
+  for (const auto& [unit, full] : of_unit) {
+    for (const auto& [name, line] : lines) {
+      if (line->typical.unit == unit) {
+        bars.push_back(bar(name, *line, line->points.size() > 1 ? largest(*line) : full));
+      }
+    }
   }
-  const char* hint = directions.contains(true) ? ", higher is better" : ", lower is better";
-  return {{"sample", key.sample},
-          {"unit", key.unit + (directions.size() == 1 ? hint : "")},
-          {"bars", bars}};
+  return {{"sample", key.sample}, {"bars", bars}};
 }
 
 json matrix(const series_key& key, const named_series& lines) {
@@ -199,15 +206,17 @@ json matrix(const series_key& key, const named_series& lines) {
 }
 
 json models(const fleet& all) {
-  // The key's metric is empty for a chart, and the kind of link for a matrix.
+  // A sample has one chart, and a matrix for each kind of link, which stands as the key's metric.
   std::map<std::string, std::map<series_key, named_series>> figures;
   for (const auto& [key, line] : all.measurements) {
     const auto link =
         line.points[0].ordinal == every_gpu ? parse_peer_link(key.metric) : std::nullopt;
-    const series_key shared{key.model, key.sample, key.unit, link ? link->kind + link->suffix : ""};
+    const series_key shared{key.model, key.sample, link ? key.unit : "",
+                            link ? link->kind + link->suffix : ""};
     figures[key.model][shared][key.metric] = &line;
   }
   json sections = json::array();
+  json with_peers = json::array();
   for (const auto& [model, groups] : figures) {
     json section{{"name", model}, {"charts", json::array()}, {"matrices", json::array()}};
     for (const auto& [key, lines] : groups) {
@@ -217,8 +226,9 @@ json models(const fleet& all) {
         section["matrices"].push_back(matrix(key, lines));
       }
     }
-    sections.insert(section["matrices"].empty() ? sections.begin() : sections.end(), section);
+    (section["matrices"].empty() ? sections : with_peers).push_back(section);
   }
+  sections.insert(sections.end(), with_peers.begin(), with_peers.end());
   return sections;
 }
 

@@ -41,7 +41,7 @@ T required(const json& object, const char* key) {
 }
 
 template <class T>
-T optional(const json& object, const char* key, T fallback = {}) {
+T optional(const json& object, const char* key, const T& fallback = {}) {
   return object.contains(key) && !object[key].is_null() ? required<T>(object, key) : fallback;
 }
 

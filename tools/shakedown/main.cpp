@@ -69,7 +69,7 @@ void add_samples(CLI::App& app, arguments& to) {
 void add_doctor(CLI::App& app, text timeout_flag, arguments& to) {
   add_samples(app, to);
   add_path(app, "--root", "DIR", "Read /proc, /sys and /dev under this folder", to.doctor.root)
-      ->check(CLI::ExistingDirectory);
+      ->check(CLI::Validator{CLI::ExistingDirectory}.description(""));
   add_value(app, timeout_flag, "TIME",
             format("How long the driver may take to answer (default {} s)", to.doctor.timeout),
             [&to](text flag, text value) { to.doctor.timeout = parse_time(flag, value); });

@@ -154,11 +154,11 @@ std::string tally(const run_record& run) {
     used.insert(one.ordinal);
   }
   used.erase(every_gpu);
-  std::string text = run.results.empty()
-                         ? "no sample ran"
-                         : format("{} passed, {} failed, {} skipped on {}", counts[grade::pass],
-                                  counts[grade::fail], counts[grade::skip],
-                                  count_of(used.empty() ? run.gpus.size() : used.size(), "GPU"));
+  const std::string text =
+      run.results.empty() ? "no sample ran"
+                          : format("{} passed, {} failed, {} skipped on {}", counts[grade::pass],
+                                   counts[grade::fail], counts[grade::skip],
+                                   count_of(used.empty() ? run.gpus.size() : used.size(), "GPU"));
   std::set<std::string> codes;
   for (const finding& one : run.findings) {
     if (!one.warning) {

@@ -30,7 +30,7 @@ struct finding {
   std::string reason{};
   std::string cause{};
   std::string next{};
-  std::string blame{}; // "machine", "build" or "run"; a sample's failure has none
+  std::string blame{}; // "machine", "build", or "run" if it is neither for certain
   bool warning = false;
 
   // For a sample.

@@ -24,9 +24,11 @@ std::string render(std::string_view page, nlohmann::json data) {
   }
   inja::Environment engine;
   engine.set_html_autoescape(true);
-  engine.set_trim_blocks(true);
-  engine.set_lstrip_blocks(true);
-  return engine.render(page, data);
+  // Statements leave blank lines. inja's own trimming would also eat spaces within a line.
+  words lines = split(engine.render(page, data), "\n");
+  std::erase_if(lines,
+                [](const auto& line) { return line.find_first_not_of(' ') == std::string::npos; });
+  return join(lines, "\n") + '\n';
 }
 
 } // namespace shakedown

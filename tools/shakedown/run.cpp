@@ -104,7 +104,9 @@ bool run_rounds(run_record& run, std::vector<trial> trials, const run_options& o
       const std::string heading =
           format("[{}{}/{}] {}", round == 0 ? "" : format("round {}, ", round + 1), ++number,
                  trials.size(), describe({next.sample.name, next.ordinal}));
-      const auto show = [&](const std::string& step) { show_progress(heading + "  " + step); };
+      const auto show = [&](const std::string& step) {
+        show_progress(format("{}  {}", heading, step));
+      };
       show("");
       const std::optional<result> one = interrupted() ? std::nullopt : attempt(next, show);
       if (!one) {

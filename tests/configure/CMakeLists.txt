@@ -1,4 +1,5 @@
-foreach(case IN ITEMS alone architectures old_toolkit old_compiler old_cccl include_order no_route)
+foreach(case IN ITEMS alone architectures catalog old_toolkit old_compiler old_cccl include_order
+                      no_route)
   add_test(NAME configure.${case} COMMAND "${CMAKE_COMMAND}"
     "-DCASE=${case}" "-DROOT=${SHAKEDOWN_ROOT}" "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/${case}"
     "-DGENERATOR=${CMAKE_GENERATOR}" "-DCXX=${CMAKE_CXX_COMPILER}" "-DNVCC=${CMAKE_CUDA_COMPILER}"

@@ -1,0 +1,133 @@
+"""What counts as a regression, and what does not."""
+
+import re
+from pathlib import Path
+
+import pytest
+from harness import Done, Json, made_up_run, save, shakedown
+
+
+class Pair:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.before = made_up_run()
+        self.after = made_up_run()
+
+    def compare(self) -> Done:
+        files = save(self.folder / "a", self.before), save(self.folder / "b", self.after)
+        return shakedown("compare", *files)
+
+    def errors(self) -> list[str]:
+        done = self.compare()
+        found = re.findall(r"^ERROR (\w+)", done.stdout, re.MULTILINE)
+        assert done.returncode == (1 if found else 0), done.stderr
+        return found
+
+
+@pytest.fixture
+def pair(tmp_path: Path) -> Pair:
+    return Pair(tmp_path)
+
+
+def test_changes_are_shown_and_do_not_count(pair: Pair) -> None:
+    pair.after["environment"] = {"driver.version": "590.44.01", "env.CUDA_X": ""}
+    pair.after["gpus"][0]["details"] = {"pcie.generation": "1", "vbios": "96"}
+    pair.before["results"][0].update(status="error", metrics={})
+    assert pair.errors() == []
+    text = pair.compare().stdout
+    assert 'driver.version: "580.65.06" -> "590.44.01"' in text
+    assert 'env.CUDA_X: nothing -> ""' in text
+    assert "GPU 0 vbios" in text
+    assert "copy on GPU 0: fail -> pass" in text
+    assert "pcie.generation" not in text
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        ({"status": "mismatch", "code": "wrong_data"}, ["now_fails", "wrong_data"]),
+        ({"status": "skip"}, ["now_skips"]),
+        ({"sample": "renamed"}, ["sample_vanished"]),
+    ],
+)
+def test_a_lost_pass(pair: Pair, change: Json, expected: list[str]) -> None:
+    pair.after["results"][1].update(change)
+    assert pair.errors() == expected
+    assert "copy on GPU 1" in pair.compare().stdout
+
+
+def test_a_failure_in_both_runs_is_still_a_failure(pair: Pair) -> None:
+    for run in (pair.before, pair.after):
+        run["results"][0].update(status="error", code="crash")
+    assert pair.errors() == ["crash"]
+
+
+def test_an_incomplete_or_empty_run(pair: Pair) -> None:
+    pair.after["complete"] = False
+    assert pair.errors() == ["incomplete"]
+    pair.before, pair.after = pair.after, pair.before
+    assert pair.errors() == ["incomplete"]
+    pair.before["complete"], pair.after["results"] = True, []
+    assert pair.errors() == ["nothing_checked"]
+
+
+@pytest.mark.parametrize(
+    ("unit", "better", "ratio", "noise", "flagged"),
+    [
+        ("GB/s", "higher", 0.95, 0, False),
+        ("GB/s", "higher", 3, 0, False),
+        ("GB/s", "higher", 0.84, 0, True),
+        ("GB/s", "higher", 0.84, 0.1, False),
+        ("GB/s", "higher", 0.8, 5, True),
+        ("us", "lower", 1.5, 0, False),
+        ("us", "lower", 0.1, 0, False),
+        ("ms", "lower", 10, 0, True),
+        ("x", "higher", 0.5, 0, False),
+        ("x", "higher", 0.1, 0, True),
+        ("widgets", "higher", 0.4, 0, True),
+    ],
+)
+def test_tolerances(
+    pair: Pair, unit: str, better: str, ratio: float, noise: float, flagged: bool
+) -> None:
+    for run, value in ((pair.before, 10), (pair.after, 10 * ratio)):
+        metric = {"value": value, "unit": unit, "better": better, "noise": noise}
+        run["results"][0]["metrics"] = {"it": metric}
+    assert pair.errors() == (["slower"] if flagged else [])
+
+
+def test_rounds_count_by_their_median_and_their_worst_verdict(pair: Pair) -> None:
+    pair.after["results"] += made_up_run()["results"] + made_up_run()["results"]
+    pair.after["results"][0]["metrics"]["upload"]["value"] = 1
+    assert pair.errors() == []
+    pair.after["results"][0]["status"] = "skip"
+    assert pair.errors() == ["now_skips"]
+
+
+def test_a_gpu_that_vanished_or_was_replaced(pair: Pair) -> None:
+    pair.after = made_up_run(gpus=1)
+    assert pair.errors() == ["gpu_vanished"]
+    pair.after = made_up_run("other") | {"host": "node"}
+    assert pair.errors() == ["gpu_vanished"]
+
+
+def test_other_hosts_match_by_model(pair: Pair) -> None:
+    pair.after = made_up_run("other")
+    assert pair.errors() == []
+    pair.after["results"][1]["metrics"]["upload"]["value"] *= 0.8
+    assert pair.errors() == ["slower"]
+    pair.after = made_up_run("other", model="Another GPU")
+    assert pair.errors() == ["gpu_vanished"]
+
+
+def test_gpus_and_their_links_are_followed_when_ordinals_change(pair: Pair) -> None:
+    for run in (pair.before, pair.after):
+        run["results"][1]["metrics"]["upload"]["value"] = 500
+    for device in pair.after["gpus"] + [one["device"] for one in pair.after["results"]]:
+        device["ordinal"] = 1 - device["ordinal"]
+    assert pair.errors() == ["slower"]  # the links have not been renamed yet
+    links = pair.after["results"][-1]["metrics"]
+    swap = str.maketrans("01", "10")
+    pair.after["results"][-1]["metrics"] = {k.translate(swap): v for k, v in links.items()}
+    assert pair.errors() == []
+    assert "5 results and 8 metrics" in pair.compare().stdout

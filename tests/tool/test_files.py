@@ -1,0 +1,126 @@
+"""Result files as users' programs save or damage them, and outputs that cannot be written."""
+
+import json
+import os
+import resource
+from pathlib import Path
+
+import pytest
+from harness import Machine, load, made_up_run, save, shakedown, verdict
+
+GOOD = json.dumps(made_up_run())
+
+
+@pytest.mark.parametrize(
+    ("encoding", "mark"),
+    [("utf-8", "")]
+    + [(encoding, "\ufeff") for encoding in ("utf-8", "utf-16-le", "utf-16-be")]
+    + [("utf-16-le", "")],
+)
+def test_other_spellings_read_the_same(tmp_path: Path, encoding: str, mark: str) -> None:
+    run = made_up_run("n\u0153ud \U0001f5a5")
+    plain = save(tmp_path / "plain.json", run)
+    for part in (run, run["environment"], run["results"][0], run["results"][0]["device"]):
+        part["added later"] = {"deep": [1, "[[[" * 99]}
+    text = json.dumps(run, indent="\t", ensure_ascii=False, sort_keys=True).replace("\n", "\r\n")
+    (tmp_path / "saved.json").write_bytes((mark + text).encode(encoding))
+    done = shakedown("compare", plain, tmp_path / "saved.json")
+    assert done.returncode == 0
+    assert done.stdout == shakedown("compare", plain, plain).stdout
+
+
+BAD = {
+    "empty": ("", "is empty"),
+    "cut": (GOOD[:-40], "is truncated"),
+    "prose": ("PASS node", "not valid JSON"),
+    "twice": (GOOD + GOOD, "not valid JSON"),
+    "array": ("[]", "not a JSON object"),
+    "foreign": ('{"name": "x"}', '"schema" is missing'),
+    "sample": ('{"schema": 1, "sample": "x", "status": "pass"}', '"results" is missing'),
+    "newer": ('{"schema": 2}', "newer schema 2"),
+    "deep": ("[" * 100_000, "limit of 32 levels"),
+    "typed": (GOOD.replace("50.0", '"50"'), '"value" has the wrong type'),
+    "huge": (GOOD.replace("50.0", "1e999"), "too large"),
+    "ordinal": (GOOD.replace('"ordinal": 1', '"ordinal": -1'), "no GPU -1"),
+}
+
+
+@pytest.mark.parametrize("name", BAD)
+def test_a_bad_file_is_refused_alone_and_a_failed_node_in_a_folder(
+    machine: Machine, tmp_path: Path, name: str
+) -> None:
+    text, cause = BAD[name]
+    good, bad = save(tmp_path / "good.json", made_up_run()), tmp_path / "bad.json"
+    bad.write_text(text)
+    for done in (
+        shakedown("compare", good, bad),
+        shakedown("report", good, bad),
+        machine.call("run", "--baseline", bad),
+    ):
+        assert (done.returncode, done.stdout) == (2, "")
+        assert str(bad) in done.stderr
+        assert cause in done.stderr
+    done = shakedown("report", tmp_path)
+    assert (done.returncode, verdict(done)) == (1, "FAIL 1 of 2 nodes failed")
+    assert cause in done.stdout
+
+
+def test_what_is_no_file_of_ours_is_refused_at_once(tmp_path: Path) -> None:
+    with (tmp_path / "large").open("wb") as file:
+        file.truncate(2**30)
+    os.mkfifo(tmp_path / "pipe")
+    (tmp_path / "folder").mkdir()
+    causes = {"large": "64 MiB", "pipe": "empty", "folder": "directory", "absent": "No such file"}
+    for name, cause in causes.items():
+        done = shakedown("compare", tmp_path / name, tmp_path / name)
+        assert done.returncode == 2
+        assert cause in done.stderr
+
+
+@pytest.mark.parametrize("flag", ["--out", "--junit", "--prometheus"])
+def test_an_unwritable_path_is_refused_before_the_run(
+    machine: Machine, tmp_path: Path, flag: str
+) -> None:
+    (tmp_path / "locked").mkdir(0o500)
+    (tmp_path / "kept").touch(0o400)
+    os.mkfifo(tmp_path / "pipe")
+    for name in ("absent/file", "locked/file", "locked", "kept", "kept/file", "pipe", "x" * 300):
+        done = machine.call("run", flag, tmp_path / name)
+        assert (done.returncode, done.stdout) == (2, ""), name
+        assert f"{name} cannot be written" in done.stderr
+
+
+def test_no_output_replaces_another_or_an_input(machine: Machine) -> None:
+    save(machine.out, made_up_run())
+    for done in (
+        machine.call("run", "--out", machine.out, "--junit", machine.out),
+        machine.call("run", "--out", machine.out, "--baseline", machine.out),
+        shakedown("report", machine.out, "--html", machine.out),
+    ):
+        assert done.returncode == 2
+        assert machine.out.read_text() == GOOD
+
+
+def test_a_write_that_fails_keeps_the_earlier_file(machine: Machine, tmp_path: Path) -> None:
+    save(machine.out, made_up_run())
+    before = set(tmp_path.iterdir())
+    done = shakedown(
+        *machine.line("run", "--out", machine.out, "--junit", tmp_path / "small.xml"),
+        env=machine.env,
+        prepare=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)),
+    )
+    assert done.returncode == 2
+    assert "out.json cannot be written" in done.stderr
+    assert machine.out.read_text() == GOOD
+    assert set(tmp_path.iterdir()) - before == {tmp_path / "small.xml"}
+
+
+def test_host_names_links_and_modes(machine: Machine, tmp_path: Path) -> None:
+    machine.out.touch(0o640)
+    (tmp_path / f"{os.uname().nodename}-%h").symlink_to(machine.out)
+    (tmp_path / "ordinary").touch()
+    done = machine.call("run", "--out", tmp_path / "%h-%%h", "--prometheus", tmp_path / "new")
+    assert done.returncode == 0
+    assert load(machine.out)["host"] == os.uname().nodename
+    assert machine.out.stat().st_mode & 0o777 == 0o640
+    assert (tmp_path / "new").stat().st_mode == (tmp_path / "ordinary").stat().st_mode

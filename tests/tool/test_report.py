@@ -1,0 +1,139 @@
+"""One run or a fleet, on the terminal and as a page."""
+
+from __future__ import annotations
+
+import time
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+from harness import HOSTILE, Done, Machine, is_plain, made_up_run, save, shakedown, verdict
+
+
+class Page(HTMLParser):
+    def __init__(self, file: Path) -> None:
+        super().__init__()
+        self.tags: list[tuple[str, dict[str, str | None]]] = []
+        self.text = ""
+        self.feed(file.read_text(encoding="utf-8").split("<body>")[1])
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self.tags.append((tag, dict(attrs)))
+
+    def handle_data(self, data: str) -> None:
+        self.text += data
+
+    def count(self, tag: str, kind: str) -> int:
+        return sum(name == tag and attrs.get("class") == kind for name, attrs in self.tags)
+
+
+def report(folder: Path, *flags: object) -> tuple[Done, Page]:
+    done = shakedown("report", folder, "--html", folder / "page.html", *flags)
+    return done, Page(folder / "page.html")
+
+
+def fill(folder: Path, nodes: int) -> None:
+    for n in range(nodes):
+        save(folder / f"node{n}.json", made_up_run(f"node{n}"))
+
+
+def test_one_run(machine: Machine, tmp_path: Path) -> None:
+    machine.install("pass", "mismatch", "skip")
+    ran, record = machine.run(FAKE_DEVICES="2")
+    done, page = report(tmp_path)
+    assert (done.returncode, verdict(done)) == (1, verdict(ran))
+    assert page.text.strip().startswith(verdict(ran))
+    assert [page.count("td", kind) for kind in ("pass", "fail", "skip")] == [2, 2, 2]
+    assert "Its next action." in page.text
+    assert record["results"][2]["command"] in page.text
+    assert "580.65.06" in page.text
+
+
+def test_a_healthy_fleet(tmp_path: Path) -> None:
+    fill(tmp_path, 3)
+    done, page = report(tmp_path, tmp_path / "node0.json")
+    assert (done.returncode, verdict(done)) == (0, "PASS all 3 nodes passed")
+    assert page.count("td", "pass") == 9
+    assert page.count("div", "track") == 2
+    assert page.count("table", "matrix") == 2
+    assert "0101\n1200" in "\n".join(line.strip() for line in page.text.splitlines())
+
+
+def test_slow_nodes_and_odd_drivers_are_warnings(tmp_path: Path) -> None:
+    fill(tmp_path, 4)
+    slow, odd, other = made_up_run("slow"), made_up_run("odd"), made_up_run("other", model="Small")
+    for run in (slow, other):
+        run["results"][0]["metrics"]["upload"]["value"] *= 0.8
+        run["results"][-1]["metrics"]["pool_1_to_0"]["value"] *= 0.5
+    odd["environment"]["driver.version"] = "590.44.01"
+    for run in (slow, odd, other):
+        save(tmp_path / f"{run['host']}.json", run)
+    done, page = report(tmp_path)
+    assert verdict(done) == "PASS all 7 nodes passed; 2 passed with warnings"
+    for text in (done.stdout, page.text):
+        assert "slow, copy on GPU 0: upload is 40 GB/s" in text
+        assert "odd: its driver is 590.44.01, against 580.65.06 on 6 nodes" in text
+    assert (page.count("i", "slow"), page.count("td", "slow")) == (1, 1)
+
+
+def test_missing_nodes(tmp_path: Path) -> None:
+    fill(tmp_path, 2)
+    save(tmp_path / "long.json", made_up_run("node2.example.org"))
+    (tmp_path / "hosts").write_text("\ufeffnode0 # the first\r\n\r\nnode1\r\nnode2\r\nnode3\r\n")
+    for hosts in (tmp_path / "hosts", "node0,node1.example.org,node2,node3"):
+        done, page = report(tmp_path, "--expect-hosts", hosts)
+        assert (done.returncode, verdict(done)) == (1, "FAIL 1 of 4 nodes failed")
+        assert "node3: it has no result" in page.text
+
+
+@pytest.mark.parametrize("hosts", ["node[0-3]", "/no/such/file", ","])
+def test_bad_host_lists_are_refused(tmp_path: Path, hosts: str) -> None:
+    fill(tmp_path, 1)
+    done = shakedown("report", tmp_path, "--expect-hosts", hosts)
+    assert done.returncode == 2
+    assert hosts in done.stderr
+
+
+def test_an_empty_folder_is_no_pass(tmp_path: Path) -> None:
+    assert shakedown("report", tmp_path).returncode == 2
+    assert report(tmp_path, "--expect-hosts", "a,b")[0].returncode == 1
+
+
+def test_a_second_result_of_a_host_hides_nothing(tmp_path: Path) -> None:
+    save(tmp_path / "a.json", made_up_run() | {"complete": False, "status": "pass"})
+    save(tmp_path / "b.json", made_up_run())
+    done = report(tmp_path)[0]
+    assert verdict(done) == "FAIL 1 of 2 nodes failed"
+    assert "a.json): the run is incomplete" in done.stdout
+
+
+@pytest.mark.parametrize("others", [0, 30])
+def test_text_stays_text(tmp_path: Path, others: int) -> None:
+    fill(tmp_path, others)
+    run = made_up_run(HOSTILE, model=HOSTILE)
+    run["environment"] = {HOSTILE: HOSTILE, "driver.version": HOSTILE}
+    keys = ("sample", "status", "code", "reason", "step", "cause", "next", "command", "output")
+    run["results"][0].update(dict.fromkeys(keys, HOSTILE))
+    run["results"][1]["metrics"] = {HOSTILE: {"value": 0, "unit": HOSTILE, "better": "lower"}}
+    save(tmp_path / "hostile.json", run)
+    done, page = report(tmp_path)
+    assert is_plain(done.stdout)
+    assert is_plain(page.text)
+    assert "\nPASS" not in done.stdout
+    assert HOSTILE[:20] in page.text
+    assert "<script" not in (tmp_path / "page.html").read_text(encoding="utf-8")
+    used = {name for _, attrs in page.tags for name in attrs}
+    assert used <= {"class", "scope", "style", "title"}  # so nothing is loaded either
+
+
+def test_a_thousand_nodes_make_a_short_page(tmp_path: Path) -> None:
+    fill(tmp_path, 1000)
+    save(tmp_path / "node617.json", made_up_run("node617") | {"complete": False})
+    start = time.monotonic()
+    done, page = report(tmp_path)
+    assert time.monotonic() - start < 20
+    assert verdict(done) == "FAIL 1 of 1000 nodes failed"
+    assert len(done.stdout.splitlines()) < 20
+    assert (page.count("tr", "fail"), page.count("tr", "pass")) == (1, 1)
+    assert "999 nodes" in page.text
+    assert "node998" in page.text

@@ -1,13 +1,12 @@
 // Lists the GPUs, their attributes and the versions of the software around them.
 // A pass proves that a kernel runs, and that the GPU really has what its attributes promise.
+#include <sample/owner.hpp>
 #include <sample/sample.cuh>
 
 #include <cuda/algorithm>
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/ptx>
-
-#include <memory>
 
 namespace {
 
@@ -73,9 +72,8 @@ void device_query(const sample::context& run) {
 
   // Not from a pool, so that this sample runs on any GPU.
   constexpr std::size_t count = fact_count + sample::guard;
-  unsigned* address = nullptr;
-  sample::check(cudaMalloc(&address, count * sizeof(unsigned)));
-  const std::unique_ptr<unsigned, decltype(&cudaFree)> memory{address, cudaFree};
+  sample::owner<unsigned*, cudaFree> memory;
+  sample::check(cudaMalloc(memory.put(), count * sizeof(unsigned)));
   const cuda::std::span seen{memory.get(), count};
   const cuda::stream stream{device};
   cuda::fill_bytes(stream, seen, sample::poison);

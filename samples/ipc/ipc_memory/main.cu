@@ -1,14 +1,13 @@
 // Two processes use the same device memory through a classic IPC handle, and take turns on it with
 // an interprocess event. Only the handles cross the socket; the data stays on the GPU.
 // A pass proves that each process saw every element that the other wrote.
+#include <sample/owner.hpp>
 #include <sample/sample.cuh>
 
 #include <cuda/algorithm>
 #include <cuda/cmath>
 #include <cuda/devices>
 #include <cuda/launch>
-
-#include <memory>
 
 namespace {
 
@@ -44,10 +43,9 @@ void exporter(const sample::context& run) {
   run.step("1. Exporter: allocate and write");
   // A classic handle needs cudaMalloc, not a pool. It shares whole 2 MiB blocks, so a smaller
   // allocation would expose its neighbours.
-  unsigned* address = nullptr;
+  sample::owner<unsigned*, cudaFree> memory;
   const std::size_t bytes = cuda::round_up((n + sample::guard) * sizeof(unsigned), 2U << 20U);
-  sample::check(cudaMalloc(&address, bytes));
-  const std::unique_ptr<unsigned, decltype(&cudaFree)> memory{address, cudaFree};
+  sample::check(cudaMalloc(memory.put(), bytes));
   const cuda::std::span shared{memory.get(), n + sample::guard};
   cuda::fill_bytes(stream, shared, sample::poison);
   cuda::launch(stream, threads_for(n), sample::write_pattern{}, data, shared.first(n));
@@ -77,10 +75,9 @@ void importer(const sample::context& run, sample::partner& exporter) {
   const std::size_t n = handles.n;
 
   run.step("3. Importer: open the handles, wait for the event, and read");
-  void* address = nullptr; // it may differ from the exporter's
-  sample::check(cudaIpcOpenMemHandle(&address, handles.memory, cudaIpcMemLazyEnablePeerAccess));
-  const std::unique_ptr<void, decltype(&cudaIpcCloseMemHandle)> mapping{address,
-                                                                        cudaIpcCloseMemHandle};
+  sample::owner<void*, cudaIpcCloseMemHandle> mapping; // its address may differ from the exporter's
+  sample::check(
+      cudaIpcOpenMemHandle(mapping.put(), handles.memory, cudaIpcMemLazyEnablePeerAccess));
   const cuda::std::span shared{static_cast<unsigned*>(mapping.get()), n + sample::guard};
   cudaEvent_t opened = nullptr;
   sample::check(cudaIpcOpenEventHandle(&opened, handles.event));

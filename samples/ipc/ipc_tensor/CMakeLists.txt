@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.25)
+project(ipc_tensor LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(ipc_tensor TOPIC ipc
+  NEEDS "CUDA IPC" "the default compute mode"
+  SUMMARY "Hand a pitched, typed slice of device memory to a separately started process")

@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.25)
+project(data_placement LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(data_placement TOPIC memory
+  NEEDS "memory pools" "pinned memory pools" "managed memory pools"
+  SUMMARY "Allocate, share and copy data wherever a run-time descriptor says it lives")

@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.25)
+project(mirrored_buffer LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(mirrored_buffer TOPIC transfer
+  NEEDS "memory pools" "pinned memory pools"
+  SUMMARY "Keep a host and a device copy, and transfer only when the other side is stale")

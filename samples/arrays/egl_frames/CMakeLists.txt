@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.25)
+project(egl_frames LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(egl_frames TOPIC arrays
+  NEEDS "EGL, when it is built and when it runs" "EGLStreams"
+  SUMMARY "Pass frames from a CUDA producer to a CUDA consumer through an EGLStream")

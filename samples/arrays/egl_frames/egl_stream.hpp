@@ -1,0 +1,98 @@
+// An EGLStream on a GPU with no display. EGL is loaded at run time, as the driver is, so that the
+// program also starts where there is none.
+#pragma once
+
+#include <sample/context.hpp>
+
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <dlfcn.h>
+
+#include <array>
+#include <memory>
+#include <span>
+#include <string_view>
+
+namespace egl {
+
+/// Null if there is no EGL loader, or it lacks the function.
+template <class Pointer>
+Pointer find(const char* name) {
+  static void* const library = dlopen("libEGL.so.1", RTLD_NOW); // never closed: it has threads
+  void* const get = library == nullptr ? nullptr : dlsym(library, "eglGetProcAddress");
+  return get == nullptr
+             ? nullptr
+             : reinterpret_cast<Pointer>(reinterpret_cast<PFNEGLGETPROCADDRESSPROC>(get)(name));
+}
+
+/// Calls an EGL function that returns false or null for a failure.
+template <class Pointer, class... Args>
+auto call(const char* name, Args... args) {
+  const auto result = find<Pointer>(name)(args...);
+  if (!result) {
+    throw sample::failure{
+        {sample::status::error, "egl_error",
+         sample::format("{} failed with EGL error {:#x}", name,
+                        find<PFNEGLGETERRORPROC>("eglGetError")()),
+         "The driver's EGL library is damaged, or of another version than its CUDA library.",
+         "Reinstall the driver. Give a container NVIDIA_DRIVER_CAPABILITIES=all."}};
+  }
+  return result;
+}
+
+inline bool lists(const char* extensions, std::string_view name) {
+  return extensions != nullptr &&
+         sample::format(" {} ", extensions).find(sample::format(" {} ", name)) != std::string::npos;
+}
+
+/// EGL numbers its devices in an order of its own. Null if none is the CUDA device `ordinal`.
+inline EGLDeviceEXT device_for(int ordinal) {
+  const auto query = find<PFNEGLQUERYSTRINGPROC>("eglQueryString");
+  const char* const client = query == nullptr ? nullptr : query(EGL_NO_DISPLAY, EGL_EXTENSIONS);
+  if (!lists(client, "EGL_EXT_device_base") || !lists(client, "EGL_EXT_platform_device")) {
+    return nullptr;
+  }
+  std::array<EGLDeviceEXT, 64> devices{};
+  EGLint count = 0;
+  call<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT", EGLint{devices.size()}, devices.data(),
+                                  &count);
+  for (EGLDeviceEXT device : std::span{devices.data(), static_cast<std::size_t>(count)}) {
+    const char* const has =
+        call<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT", device, EGL_EXTENSIONS);
+    EGLAttrib found = -1; // the query fails for a GPU that CUDA_VISIBLE_DEVICES hides
+    if (lists(has, "EGL_NV_device_cuda") &&
+        find<PFNEGLQUERYDEVICEATTRIBEXTPROC>("eglQueryDeviceAttribEXT")(device, EGL_CUDA_DEVICE_NV,
+                                                                        &found) == EGL_TRUE &&
+        found == ordinal) {
+      return device;
+    }
+  }
+  return nullptr;
+}
+
+class display {
+public:
+  explicit display(EGLDeviceEXT device)
+      : handle_{call<PFNEGLGETPLATFORMDISPLAYEXTPROC>(
+                    "eglGetPlatformDisplayEXT", EGLenum{EGL_PLATFORM_DEVICE_EXT}, device, nullptr),
+                find<PFNEGLTERMINATEPROC>("eglTerminate")} {
+    call<PFNEGLINITIALIZEPROC>("eglInitialize", handle_.get(), nullptr, nullptr);
+  }
+
+  [[nodiscard]] bool has(std::string_view extension) const {
+    return lists(call<PFNEGLQUERYSTRINGPROC>("eglQueryString", handle_.get(), EGL_EXTENSIONS),
+                 extension);
+  }
+
+  /// A queue of `length` frames, which lasts as long as the display. Without a length, a stream is
+  /// a mailbox, in which a new frame replaces one that was not yet taken.
+  [[nodiscard]] EGLStreamKHR make_stream(EGLint length) const {
+    const std::array<EGLint, 3> attributes{EGL_STREAM_FIFO_LENGTH_KHR, length, EGL_NONE};
+    return call<PFNEGLCREATESTREAMKHRPROC>("eglCreateStreamKHR", handle_.get(), attributes.data());
+  }
+
+private:
+  std::unique_ptr<void, PFNEGLTERMINATEPROC> handle_;
+};
+
+} // namespace egl

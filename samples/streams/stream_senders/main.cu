@@ -1,0 +1,112 @@
+// A sender describes work and does none. Chain senders with |, connect the chain to a receiver that
+// will take its result, and start it: each link becomes a kernel on the scheduler's stream.
+// A pass proves that nothing ran before the start, and that data and values went down the chain.
+#include <sample/sample.cuh>
+
+#include <cuda/buffer>
+#include <cuda/devices>
+#include <cuda/memory_pool>
+
+#include <cuda/experimental/execution.cuh>
+
+#include <algorithm>
+
+namespace {
+
+namespace ex = cuda::experimental::execution;
+using words = cuda::std::span<unsigned>;
+
+// bulk calls these with each index, and with the value that the link before has sent.
+struct generate {
+  sample::pattern data;
+  words out;
+  __host__ __device__ void operator()(int i) const { out[i] = data(i); }
+};
+
+struct subtract {
+  words all;
+  __host__ __device__ void operator()(int i, unsigned value) const { all[i] -= value; }
+};
+
+// then calls this once, and sends on what it returns.
+struct first_and_last {
+  words all;
+  __host__ __device__ unsigned operator()() const { return (2 * all.front()) + all.back(); }
+};
+
+struct outcome {
+  bool complete;
+  unsigned value;
+  cudaError_t error;
+};
+
+// The end of the chain. Exactly one of its members is called, normally on the GPU.
+struct receiver {
+  using receiver_concept = ex::receiver_t;
+  outcome* result;
+  __host__ __device__ void set_value(unsigned value) const noexcept {
+    *result = {true, value, cudaSuccess};
+  }
+  __host__ __device__ void set_error(cudaError_t error) const noexcept {
+    *result = {true, 0, error};
+  }
+};
+
+// Unlike ex::sync_wait, this cannot wait for ever on a chain that has lost a kernel.
+template <class Sender>
+void run_to_end(cuda::stream_ref stream, Sender chain, outcome& result) {
+  {
+    auto operation = ex::connect(std::move(chain), receiver{&result}); // must outlive the kernels
+    sample::check(cudaGetLastError()); // making and destroying it both discard the error of a sync
+    ex::start(operation);              // returns at once
+    stream.sync();
+  }
+  sample::check(cudaGetLastError());
+  sample::check(result.error);
+}
+
+void stream_senders(const sample::context& run) {
+  const cuda::device_ref device = cuda::devices[run.device()];
+  run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
+  run.require(device.attribute<cudaDevAttrHostMemoryPoolsSupported>() != 0, "pinned memory pools");
+  run.require(device.attribute(cuda::device_attributes::concurrent_managed_access),
+              "managed memory that the host may use while a kernel runs");
+  // bulk counts its threads in 32 bits.
+  const std::size_t n = std::min(run.elements<unsigned>({.device = 1, .host = 1}), 1UL << 30U);
+  const sample::pattern data = run.pattern(0);
+
+  cuda::device_memory_pool pool{device};
+  const cuda::stream stream{device};
+  auto buffer =
+      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
+  auto pinned =
+      cuda::make_buffer<outcome>(stream, cuda::pinned_default_memory_pool(), 1, cuda::no_init);
+  cuda::fill_bytes(stream, buffer, sample::poison);
+  const words all{buffer.data(), n};
+
+  run.step("1. Describe the work");
+  const ex::stream_scheduler gpu{stream};
+  auto chain = ex::schedule(gpu)                                             //
+               | ex::bulk(ex::par, static_cast<int>(n), generate{data, all}) //
+               | ex::then(first_and_last{all})                               //
+               | ex::bulk(ex::par, static_cast<int>(n), subtract{all});
+  run.expect_poison("the buffer before the start", sample::read_back(stream, buffer));
+
+  run.step("2. Connect it to a receiver, start it, and wait");
+  outcome& result = *pinned.data();
+  result = {};
+  run_to_end(stream, chain, result);
+
+  run.step("3. Check the value and the data");
+  const unsigned value = (2 * data(0)) + data(n - 1);
+  run.expect(result.complete, "the receiver was called");
+  run.expect_equal("the value that it got", result.value, value);
+  run.expect_data("the buffer", sample::read_back(stream, buffer), n,
+                  [&](std::size_t i) { return data(i) - value; });
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+  return sample::main(argc, argv, stream_senders);
+}

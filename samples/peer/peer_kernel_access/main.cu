@@ -1,7 +1,9 @@
 // With peer access, a kernel uses another GPU's memory through an ordinary pointer.
 // A pass proves such loads and stores for every ordered pair that allows them, in both kinds of
 // allocation. A good copy does not prove this, since the driver can stage a copy through the host.
+#include <sample/owner.hpp>
 #include <sample/sample.cuh>
+#include <sample/stopwatch.cuh>
 
 #include <cuda/algorithm>
 #include <cuda/buffer>
@@ -10,7 +12,6 @@
 #include <cuda/launch>
 #include <cuda/memory_pool>
 
-#include <memory>
 #include <utility>
 #include <vector>
 
@@ -47,8 +48,8 @@ private:
 };
 
 // `local` is on the GPU of the stream `here`, and `remote` on that of `there`.
-void read_and_write(const sample::context& run, cuda::stream_ref here, words local,
-                    cuda::stream_ref there, words remote, unsigned number) {
+void read_and_write(const sample::context& run, const char* kind, cuda::stream_ref here,
+                    words local, cuda::stream_ref there, words remote, unsigned number) {
   const std::size_t n = local.size() - sample::guard;
   const sample::pattern data = run.pattern(number);
   // Recycled memory may hold an earlier pair's poison, which would hide a lost fill.
@@ -62,24 +63,43 @@ void read_and_write(const sample::context& run, cuda::stream_ref here, words loc
   }
   cuda::launch(there, config, sample::write_pattern{}, data, remote.first(n));
 
+  // Each lap triples the result of the one before, so the final comparison covers them all.
+  sample::stopwatch loads;
+  sample::stopwatch stores;
+  sample::stopwatch both;
+  unsigned factor = 1; // it reaches 3 to the 18th, which fits
+  const auto timed = [&](sample::stopwatch& watch, words from, words to) {
+    watch.lap(here, [&] { cuda::launch(here, config, triple{}, from.first(n), to); });
+    factor *= 3;
+  };
   here.wait(there); // this works across devices, and the host does not block
-  cuda::launch(here, config, triple{}, remote.first(n), local);
-  run.expect_data(
-      "loads from the peer", sample::read_back(here, local), n,
-      [&](std::size_t i) { return 3 * data(i); }, poison);
-
-  cuda::launch(here, config, triple{}, local.first(n), remote);
+  for (unsigned lap = 0; lap < sample::timing_calls; ++lap) {
+    timed(loads, remote, local);
+    timed(stores, local, remote);
+    timed(both, remote, remote);
+  }
   there.wait(here); // the owner looks for itself: the writer could be shown its own cache
   run.expect_data(
       "stores to the peer", sample::read_back(there, remote), n,
-      [&](std::size_t i) { return 9 * data(i); }, poison);
+      [&](std::size_t i) { return factor * data(i); }, poison);
+  run.expect_data(
+      "loads from the peer", sample::read_back(here, local), n,
+      [&](std::size_t i) { return factor / 9 * data(i); }, poison);
+
+  const auto name = [&](const char* way, const char* suffix) {
+    return sample::format("{}_{}_{}_{}{}", kind, here.device().get(), way, there.device().get(),
+                          suffix);
+  };
+  run.rate(name("from", ""), n * sizeof(unsigned), loads.seconds());
+  run.rate(name("to", ""), n * sizeof(unsigned), stores.seconds());
+  run.rate(name("to", "_two_way"), 2 * n * sizeof(unsigned), both.seconds());
 }
 
 auto allocate_plain(cuda::device_ref device, std::size_t count) {
-  unsigned* memory = nullptr;
+  sample::owner<unsigned*, cudaFree> memory;
   sample::check(cudaSetDevice(device.get()));
-  sample::check(cudaMalloc(&memory, count * sizeof(unsigned)));
-  return std::unique_ptr<unsigned, decltype(&cudaFree)>{memory, cudaFree};
+  sample::check(cudaMalloc(memory.put(), count * sizeof(unsigned)));
+  return memory;
 }
 
 void reach_across(const sample::context& run, cuda::device_ref from, cuda::device_ref to,
@@ -94,13 +114,13 @@ void reach_across(const sample::context& run, cuda::device_ref from, cuda::devic
   remote_pool.enable_access_from(from); // cudaDeviceEnablePeerAccess does not cover pools
   auto local = cuda::make_buffer<unsigned>(here, local_pool.as_ref(), count, cuda::no_init);
   auto remote = cuda::make_buffer<unsigned>(there, remote_pool.as_ref(), count, cuda::no_init);
-  read_and_write(run, here, local, there, remote, 2 * number);
+  read_and_write(run, "pool", here, local, there, remote, 2 * number);
 
   run.step("2. GPU {} uses a plain allocation of GPU {}", from.get(), to.get());
   const auto plain_local = allocate_plain(from, count);
   const auto plain_remote = allocate_plain(to, count);
   const peer_access access{from, to};
-  read_and_write(run, here, {plain_local.get(), count}, there, {plain_remote.get(), count},
+  read_and_write(run, "plain", here, {plain_local.get(), count}, there, {plain_remote.get(), count},
                  (2 * number) + 1);
 }
 
@@ -117,7 +137,8 @@ void peer_kernel_access(const sample::context& run) {
     }
   }
   run.require(!links.empty(), "peer access between two GPUs", "none");
-  const std::size_t n = run.elements<unsigned>({.device = 2, .host = 1, .on_every_device = true});
+  const std::size_t n = run.elements<unsigned>(
+      {.device = 2, .host = 1, .on_every_device = true, .default_bytes = 16'000'012});
 
   run.suspect_peer_link();
   unsigned number = 0;

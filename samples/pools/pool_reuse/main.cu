@@ -28,23 +28,23 @@ struct accumulate {
 
 void compare_speed(const sample::context& run, cuda::stream_ref stream,
                    cuda::device_memory_pool_ref pool, std::size_t bytes) {
-  const int calls = bytes <= (256U << 20U) ? 100 : 4; // cudaMalloc's time grows with the size
-  const double classic = sample::median_seconds([&] {
-    for (int call = 0; call < calls; ++call) {
+  const unsigned calls = bytes <= (256U << 20U) ? 100 : 4; // cudaMalloc's time grows with the size
+  const auto classic = sample::time_calls([&] {
+    for (unsigned call = 0; call < calls; ++call) {
       void* memory = nullptr;
       sample::check(cudaMalloc(&memory, bytes));
       sample::check(cudaFree(memory));
     }
   });
-  const double pooled = sample::median_seconds([&] {
-    for (int call = 0; call < calls; ++call) {
+  const auto pooled = sample::time_calls([&] {
+    for (unsigned call = 0; call < calls; ++call) {
       pool.deallocate(stream, pool.allocate(stream, bytes), bytes);
     }
     stream.sync();
   });
-  run.metric("malloc_and_free", classic / calls * 1e6, "us", sample::better::lower);
-  run.metric("pool_allocate_and_free", pooled / calls * 1e6, "us", sample::better::lower);
-  run.metric("speedup", classic / pooled, "x", sample::better::higher);
+  run.latency("malloc_and_free", calls, classic);
+  run.latency("pool_allocate_and_free", calls, pooled);
+  run.speedup("speedup", classic, pooled);
 }
 
 void pool_reuse(const sample::context& run) {

@@ -1,6 +1,7 @@
 // A GPU can upload, compute and download at the same time. Give each stage a stream and cut the
 // data into chunks: while one chunk is processed, the next arrives and the one before leaves.
 // A pass proves that every chunk of every timed pass went through all three stages, in order.
+#include <sample/numa.hpp>
 #include <sample/sample.cuh>
 
 #include <cuda/algorithm>
@@ -17,7 +18,7 @@ namespace {
 
 using words = cuda::std::span<unsigned>;
 
-constexpr std::size_t chunks = 16;
+constexpr std::size_t chunks = 32; // the first goes up alone, and the last comes down alone
 constexpr cuda::copy_configuration in_order{.src_access_order = cuda::source_access_order::stream};
 
 // The index and the rotation keep a fault that repeats on every pass from cancelling itself.
@@ -47,7 +48,7 @@ void serial(cuda::stream_ref stream, words host, words in, words out) {
 
 void pipelined(cuda::stream_ref upload, cuda::stream_ref compute, cuda::stream_ref download,
                words host, words in, words out) {
-  const std::size_t chunk = cuda::ceil_div(host.size(), chunks);
+  const std::size_t chunk = cuda::round_up(cuda::ceil_div(host.size(), chunks), 128); // 512 bytes
   for (std::size_t first = 0; first < host.size(); first += chunk) {
     const std::size_t size = std::min(chunk, host.size() - first);
     const auto part = [&](words whole) { return whole.subspan(first, size); };
@@ -64,11 +65,14 @@ void pipelined(cuda::stream_ref upload, cuda::stream_ref compute, cuda::stream_r
 void async_pipeline(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
   run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
-  run.require(device.attribute<cudaDevAttrHostMemoryPoolsSupported>() != 0, "pinned memory pools");
+  run.require(device.attribute<cudaDevAttrHostNumaMemoryPoolsSupported>() != 0,
+              "pinned memory pools");
   const std::size_t n =
-      run.elements<unsigned>({.device = 2, .host = 1, .default_bytes = 128'000'012});
+      run.elements<unsigned>({.device = 2, .host = 1, .default_bytes = 256'000'012});
 
   cuda::device_memory_pool pool{device};
+  cuda::pinned_memory_pool pinned{
+      sample::run_on_numa_node(device.attribute<cudaDevAttrHostNumaId>())};
   const cuda::stream upload{device};
   const cuda::stream compute{device};
   const cuda::stream download{device};
@@ -79,7 +83,7 @@ void async_pipeline(const sample::context& run) {
     cuda::fill_bytes(download, buffer, sample::poison);
     return buffer;
   };
-  auto host_buffer = poisoned(cuda::pinned_default_memory_pool());
+  auto host_buffer = poisoned(pinned.as_ref());
   auto in_buffer = poisoned(pool.as_ref());
   auto out_buffer = poisoned(pool.as_ref());
   download.sync(); // now the host and the other streams may use them
@@ -90,7 +94,7 @@ void async_pipeline(const sample::context& run) {
   // Each pass starts from the result of the one before, so a slip in any of them shows at the end.
   const auto measure = [&](const char* what, sample::pattern data, auto pass) {
     data.write_to(host.data(), n);
-    const double seconds = sample::median_seconds(pass);
+    const auto seconds = sample::time_calls(pass);
     run.expect_data(what, host_buffer, n, [&](std::size_t i) {
       unsigned x = data(i);
       for (unsigned call = 0; call < sample::timing_calls; ++call) {
@@ -102,20 +106,21 @@ void async_pipeline(const sample::context& run) {
   };
 
   run.step("2. One stage after another, on one stream");
-  const double slow =
+  const auto slow =
       measure("the serial result", run.pattern(0), [&] { serial(compute, host, in, out); });
 
   run.step("3. The same work in chunks, on three streams");
-  const double fast = measure("the pipelined result", run.pattern(1),
-                              [&] { pipelined(upload, compute, download, host, in, out); });
+  const auto fast = measure("the pipelined result", run.pattern(1),
+                            [&] { pipelined(upload, compute, download, host, in, out); });
 
   for (const words used : {in, out}) {
     const words after{used.data() + n, sample::guard};
     run.expect_poison("a guard on the GPU", sample::read_back(download, after));
   }
-  run.metric("serial", slow * 1e3, "ms", sample::better::lower);
-  run.metric("pipelined", fast * 1e3, "ms", sample::better::lower);
-  run.metric("speedup", slow / fast, "x", sample::better::higher);
+  run.metric("serial", sample::median(slow) * 1e3, "ms", sample::better::lower);
+  run.metric("pipelined", sample::median(fast) * 1e3, "ms", sample::better::lower);
+  run.rate("two_way", 2 * host.size_bytes(), fast); // the bus bounds this
+  run.speedup("speedup", slow, fast);
 }
 
 } // namespace

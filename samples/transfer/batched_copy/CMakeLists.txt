@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.25)
+project(batched_copy LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(batched_copy TOPIC transfer
+  NEEDS "memory pools" "pinned memory pools"
+  SUMMARY "Move thousands of small pieces with a loop, one batch call or one kernel")

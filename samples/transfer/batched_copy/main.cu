@@ -1,0 +1,133 @@
+// A copy costs microseconds however small it is, so thousands of small ones leave the bus idle.
+// Here scattered pieces of pinned memory are packed on the GPU by a loop, by one batch call, and by
+// one kernel that reads them itself. A pass proves every piece of every timed repeat of all three.
+#include <sample/numa.hpp>
+#include <sample/sample.cuh>
+
+#include <cuda/buffer>
+#include <cuda/cmath>
+#include <cuda/devices>
+#include <cuda/launch>
+#include <cuda/memory_pool>
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+#include <vector>
+
+namespace {
+
+using words = cuda::std::span<unsigned>;
+using pieces = cuda::std::span<const words>;
+
+constexpr std::size_t piece_words = 1024; // the last piece may be shorter
+
+void by_loop(cuda::stream_ref stream, pieces from, unsigned* to) {
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    sample::check(cudaMemcpyAsync(to + (i * piece_words), from[i].data(), from[i].size_bytes(),
+                                  cudaMemcpyHostToDevice, stream.get()));
+  }
+}
+
+// The pieces of a batch are copied in any order, so none may depend on another.
+void by_batch(cuda::stream_ref stream, pieces from, unsigned* to) {
+  std::vector<void*> destinations(from.size());
+  std::vector<const void*> sources(from.size());
+  std::vector<std::size_t> sizes(from.size());
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    destinations[i] = to + (i * piece_words);
+    sources[i] = from[i].data();
+    sizes[i] = from[i].size_bytes();
+  }
+  cudaMemcpyAttributes attributes{};
+  attributes.srcAccessOrder = cudaMemcpySrcAccessOrderStream;
+  std::size_t first = 0; // the attributes apply from this piece on
+  sample::check(cudaMemcpyBatchAsync(destinations.data(), sources.data(), sizes.data(), from.size(),
+                                     &attributes, &first, 1, stream.get()));
+}
+
+// A block for each piece, and 16 bytes for each thread. Every piece must be aligned for that.
+struct gather {
+  __device__ void operator()(pieces from, unsigned* packed) const {
+    const words piece = from[cuda::block.rank(cuda::grid)];
+    unsigned* to = packed + (cuda::block.rank(cuda::grid) * piece_words);
+    const std::size_t first = 4 * cuda::gpu_thread.rank_as<std::size_t>(cuda::block);
+    if (first + 4 <= piece.size()) {
+      *reinterpret_cast<uint4*>(&to[first]) = *reinterpret_cast<uint4*>(&piece[first]);
+    } else {
+      for (std::size_t i = first; i < piece.size(); ++i) {
+        to[i] = piece[i];
+      }
+    }
+  }
+};
+
+void by_kernel(cuda::stream_ref stream, pieces from, unsigned* to) {
+  const auto config =
+      cuda::make_config(cuda::grid_dims(from.size()), cuda::block_dims<piece_words / 4>());
+  cuda::launch(stream, config, gather{}, from, to);
+}
+
+void batched_copy(const sample::context& run) {
+  const cuda::device_ref device = cuda::devices[run.device()];
+  run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
+  run.require(device.attribute<cudaDevAttrHostNumaMemoryPoolsSupported>() != 0,
+              "pinned memory pools");
+  const std::size_t n = run.elements<unsigned>(
+      {.device = sample::timing_calls, .host = 4, .default_bytes = (16U << 20U) - 4});
+  const std::size_t count = cuda::ceil_div(n, piece_words);
+  const std::size_t stride = (count + 1) * piece_words; // one repeat's destination, with a guard
+
+  cuda::device_memory_pool pool{device};
+  cuda::pinned_memory_pool pinned{
+      sample::run_on_numa_node(device.attribute<cudaDevAttrHostNumaId>())};
+  const cuda::stream stream{device};
+  auto scattered =
+      cuda::make_buffer<unsigned>(stream, pinned.as_ref(), 2 * count * piece_words, cuda::no_init);
+  auto table = cuda::make_buffer<words>(stream, pinned.as_ref(), count, cuda::no_init);
+  auto packed = cuda::make_buffer<unsigned>(stream, pool.as_ref(), sample::timing_calls * stride,
+                                            cuda::no_init);
+  stream.sync();
+
+  run.step("1. Scatter {} pieces over pinned memory, out of order and with gaps", count);
+  const sample::pattern data = run.pattern(0);
+  std::vector<std::size_t> slots(count);
+  std::iota(slots.begin(), slots.end(), 0);
+  std::ranges::shuffle(slots, std::mt19937{data(0)});
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t first = i * piece_words;
+    const words piece{scattered.data() + (2 * slots[i] * piece_words),
+                      std::min(piece_words, n - first)};
+    std::ranges::generate(piece, [&, at = first]() mutable { return data(at++); });
+    table.data()[i] = piece;
+  }
+
+  // Each repeat has a destination of its own, and each method a poison of its own.
+  const auto measure = [&](const std::string& name, auto pack, std::uint8_t poison) {
+    cuda::fill_bytes(stream, packed, poison);
+    unsigned* to = packed.data();
+    const auto seconds = sample::time_calls([&] {
+      pack(stream, table, std::exchange(to, to + stride));
+      stream.sync();
+    });
+    for (unsigned* from = packed.data(); from != to; from += stride) {
+      run.expect_data("a repeat", sample::read_back(stream, words{from, stride}), n, data, poison);
+    }
+    run.rate(name, n * sizeof(unsigned), seconds);
+    return seconds;
+  };
+
+  run.step("2. A loop of cudaMemcpyAsync");
+  const auto loop = measure("loop", by_loop, sample::poison);
+  run.step("3. One cudaMemcpyBatchAsync");
+  const auto batch = measure("batch", by_batch, sample::poison + 1);
+  run.step("4. One gather kernel");
+  const auto kernel = measure("kernel", by_kernel, sample::poison + 2);
+  run.speedup("speedup", loop, sample::median(batch) < sample::median(kernel) ? batch : kernel);
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+  return sample::main(argc, argv, batched_copy);
+}

@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.25)
+project(pageable_staging LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(pageable_staging TOPIC transfer
+  NEEDS "memory pools" "pinned memory pools"
+  SUMMARY "Move ordinary heap memory quickly, through a ring of pinned slots")

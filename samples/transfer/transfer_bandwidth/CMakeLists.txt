@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.25)
+project(transfer_bandwidth LANGUAGES NONE)
+include(../../../cmake/Shakedown.cmake)
+
+add_sample(transfer_bandwidth TOPIC transfer
+  NEEDS "memory pools" "pinned memory pools"
+  SUMMARY "Measure copy rates and latency, on data that is then verified")

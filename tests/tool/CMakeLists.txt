@@ -1,4 +1,4 @@
-find_program(SHAKEDOWN_PYTHON python3 DOC "A Python 3.9+ with pytest and jsonschema")
+find_program(SHAKEDOWN_PYTHON python3 DOC "A Python 3.10+ with pytest and jsonschema")
 find_program(SHAKEDOWN_PROMTOOL promtool)
 
 foreach(library IN ITEMS cuda nvidia-ml)
@@ -27,7 +27,7 @@ set(environment
 set(needs_schema jsonschema)
 set(needs_prometheus promtool)
 
-foreach(part IN ITEMS codes compare doctor files fixtures list prometheus report run schema)
+foreach(part IN ITEMS benchmark codes compare doctor files fixtures list prometheus report run schema)
   add_test(NAME tool.${part}
     COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/pytest.sh" ${part} ${needs_${part}})
   set_tests_properties(tool.${part} PROPERTIES

@@ -87,7 +87,9 @@ public:
   /// A queue of `length` frames, which lasts as long as the display. Without a length, a stream is
   /// a mailbox, in which a new frame replaces one that was not yet taken.
   [[nodiscard]] EGLStreamKHR make_stream(EGLint length) const {
-    const std::array<EGLint, 3> attributes{EGL_STREAM_FIFO_LENGTH_KHR, length, EGL_NONE};
+    // By default, the stream holds on to the newest frame, so that it can be acquired again.
+    const std::array<EGLint, 5> attributes{EGL_STREAM_FIFO_LENGTH_KHR, length, EGL_SUPPORT_REUSE_NV,
+                                           EGL_FALSE, EGL_NONE};
     return call<PFNEGLCREATESTREAMKHRPROC>("eglCreateStreamKHR", handle_.get(), attributes.data());
   }
 

@@ -15,6 +15,8 @@
 #include <cuda_egl_interop.h>
 
 #include <algorithm>
+#include <chrono>
+#include <thread>
 
 namespace {
 
@@ -73,12 +75,25 @@ void consume(const sample::context& run, cudaEglStreamConnection consumer, cudaS
   run.expect_data("its pixels", pixels, pixels.size(), data);
 }
 
+// The call has no timeout of its own: it says "timeout" at once while no frame has come back.
+cudaEglFrame take_back(cudaEglStreamConnection producer, cudaStream_t stream) {
+  cudaEglFrame frame = describe({});
+  cudaError_t status = cudaEGLStreamProducerReturnFrame(&producer, &frame, &stream);
+  for (unsigned us = 0; status == cudaErrorLaunchTimeout && us < patience_us; us += 1000) {
+    std::this_thread::sleep_for(std::chrono::milliseconds{1});
+    status = cudaEGLStreamProducerReturnFrame(&producer, &frame, &stream);
+  }
+  sample::check(status);
+  return frame;
+}
+
 void egl_frames(const sample::context& run) {
   EGLDeviceEXT gpu = egl::device_for(run.device());
   run.require(gpu != nullptr, "libEGL.so.1 and the driver's EGL library",
               "no EGL device for this GPU");
   const egl::display display{gpu};
-  run.require(display.has("EGL_KHR_stream_fifo"), "EGLStreams");
+  run.require(display.has("EGL_KHR_stream_fifo") && display.has("EGL_NV_stream_reset"),
+              "EGLStreams");
   const std::size_t n = run.elements<unsigned>({.device = 2, .host = 1});
   const auto height = static_cast<unsigned>(std::min(cuda::ceil_div(n, width), 16384UL));
   const auto config = cuda::make_config(cuda::grid_dims(cuda::ceil_div(width * height, 256)),
@@ -100,15 +115,14 @@ void egl_frames(const sample::context& run) {
   sample::check(
       cudaEGLStreamProducerConnect(producer.put(), queue, width, static_cast<EGLint>(height)));
 
-  cudaEglStreamConnection connection = producer.get(); // these calls take both by address
+  cudaEglStreamConnection connection = producer.get(); // the call takes both by address
   cudaStream_t stream = painting.get();
   for (unsigned number = 0; number < frames; ++number) {
     run.step("2. Frame {}: paint and present, acquire and release, and get it back", number + 1);
     cuda::launch(painting, config, paint{}, run.pattern(number), image);
     sample::check(cudaEGLStreamProducerPresentFrame(&connection, describe(image), &stream));
     consume(run, consumer.get(), reading.get(), height, run.pattern(number));
-    cudaEglFrame returned = describe({});
-    sample::check(cudaEGLStreamProducerReturnFrame(&connection, &returned, &stream));
+    const cudaEglFrame returned = take_back(connection, stream);
     run.expect(returned.frame.pPitch[0].ptr == image.ptr, "the producer has its memory back");
   }
 }

@@ -18,6 +18,7 @@ namespace {
 using words = cuda::std::span<unsigned>;
 
 constexpr unsigned replays = 3;
+constexpr std::size_t tiny = 256; // elements for one block
 
 // Scales the even or the odd elements, so that two launches can run side by side.
 struct scale_half {
@@ -27,6 +28,22 @@ struct scale_half {
     }
   }
 };
+
+unsigned scaled(unsigned x, std::size_t i, unsigned times) {
+  for (unsigned done = 0; done < times; ++done) {
+    x *= i % 2 == 0 ? 3 : 5;
+  }
+  return x;
+}
+
+// Each of these kernels takes less time to run than to launch.
+void many_kernels(cuda::stream_ref stream, cuda::stream_ref side, words data) {
+  const auto one_block = cuda::make_config(cuda::grid_dims<1>(), cuda::block_dims<tiny>());
+  for (std::size_t first = 0; first < data.size(); first += tiny) {
+    cuda::launch(stream, one_block, scale_half{}, data.subspan(first), 0U, 3U);
+    cuda::launch(side, one_block, scale_half{}, data.subspan(first), 1U, 5U);
+  }
+}
 
 // copy_bytes cannot be captured.
 void copy(cuda::stream_ref stream, words from, words to) {
@@ -108,8 +125,36 @@ void graph_capture(const sample::context& run) {
     sample::check(cudaGraphLaunch(runnable.get(), stream.get()));
     stream.sync();
     run.expect_data(sample::format("replay {}", replay + 1), out, n,
-                    [&](std::size_t i) { return data(i) * (i % 2 == 0 ? 3 : 5); });
+                    [&](std::size_t i) { return scaled(data(i), i, 1); });
   }
+
+  const words some{work.data(), std::min(n, 500 * tiny)};
+  const std::size_t kernels = 2 * cuda::ceil_div(some.size(), tiny);
+  run.step("4. Time {} tiny kernels: launched one by one, then replayed", kernels);
+  const auto launched = sample::time_calls([&] {
+    many_kernels(stream, side, some);
+    stream.sync();
+    side.sync();
+  });
+  sample::owner<cudaGraph_t, cudaGraphDestroy> chains;
+  sample::check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeThreadLocal));
+  side.wait(stream);
+  many_kernels(stream, side, some);
+  stream.wait(side);
+  sample::check(cudaStreamEndCapture(stream.get(), chains.put()));
+  sample::owner<cudaGraphExec_t, cudaGraphExecDestroy> all_at_once;
+  sample::check(cudaGraphInstantiate(all_at_once.put(), chains.get()));
+  const auto replayed = sample::time_calls([&] {
+    sample::check(cudaGraphLaunch(all_at_once.get(), stream.get()));
+    stream.sync();
+  });
+  const sample::pattern last = run.pattern(replays - 1);
+  run.expect_data("every timed pass", sample::read_back(stream, work), n, [&](std::size_t i) {
+    return scaled(last(i), i, i < some.size() ? 1 + (2 * sample::timing_calls) : 1);
+  });
+  run.latency("launched", kernels, launched);
+  run.latency("replayed", kernels, replayed);
+  run.speedup("speedup", launched, replayed);
 }
 
 } // namespace

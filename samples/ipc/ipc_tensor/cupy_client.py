@@ -14,7 +14,9 @@ TYPES = {1: "uint8", 2: "uint32", 3: "int32", 4: "float16", 5: "float32", 6: "fl
 def use(message: bytes) -> None:
     if len(message) != FORMAT.size:
         sys.exit(f"the descriptor has {len(message)} bytes, not {FORMAT.size}")
-    magic, version, uuid, handle, _, offset, rows, columns, pitch, code, crc = FORMAT.unpack(message)
+    magic, version, uuid, handle, _, offset, rows, columns, pitch, code, crc = FORMAT.unpack(
+        message
+    )
     if (magic, version, crc) != (b"CUTENSOR", 1, zlib.crc32(message[:-4])):
         sys.exit("the descriptor is corrupt, or not of version 1")
 

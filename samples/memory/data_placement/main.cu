@@ -58,7 +58,7 @@ void use(const sample::context& run, cuda::stream_ref stream, const placement& p
            to_string(elsewhere.where));
   const allocation copy = second->deep_copy(elsewhere);
   second.reset();
-  run.expect_equal("with none left, it", live, 0);
+  run.expect_equal("with no owner left, the count", live, 0);
 
   run.step("3. Get that memory again, zeroed, and write only its last word");
   const allocation zeroed{counted, stream, bytes.size(), contents::zeroed};

@@ -115,7 +115,8 @@ void memory_sweep(const sample::context& run) {
   const std::size_t bytes = n * sizeof(ulonglong2);
   const cuda::stream stream{device};
 
-  run.step("1. Take {:.1f} of the {:.1f} GB that are free", static_cast<double>(bytes) / 1e9,
+  run.step("1. Allocate, by default, most of what is free");
+  run.note("{:.1f} of {:.1f} GB", static_cast<double>(bytes) / 1e9,
            static_cast<double>(free) / 1e9);
   sample::owner<ulonglong2*, cudaFree> owned;
   sample::check(cudaMalloc(owned.put(), (n + sample::guard) * sizeof(ulonglong2)));

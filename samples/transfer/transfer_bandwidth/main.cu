@@ -11,6 +11,7 @@
 #include <cuda/launch>
 #include <cuda/memory_pool>
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -76,6 +77,7 @@ public:
     const words away_guard = there_.subspan(at_ - slide + n_, sample::guard);
     run.expect_poison("the other buffer's guard", sample::read_back(stream_, away_guard), poison_);
     const words result = pinned.first(n_ + sample::guard);
+    result.back() = 0; // or a download that stops short would find poison already there
     by_engine(stream_, here_.subspan(at_, result.size()), result);
     stream_.sync();
     run.expect_data(what, result, n_, data_, poison_);
@@ -137,20 +139,26 @@ void transfer_bandwidth(const sample::context& run) {
   run.step("2. The same, by a kernel");
   one_way(by_kernel, n, "_kernel");
 
-  run.step("3. Both ways at once, on two streams");
-  rally first{run, stream, gpu, host, n, rallies++};
-  rally second{run, other, gpu_2, host_2, n, rallies++};
-  second.hop(by_engine); // one hop ahead, it goes up whenever the first goes down
-  const auto both = sample::time_calls([&] {
-    first.hop(by_engine);
-    second.hop(by_engine);
+  run.step("3. Both ways at once: time each while a longer copy goes the other way");
+  const std::size_t half = cuda::ceil_div(n, 2);
+  rally timed{run, stream, gpu, host, half, rallies++};
+  rally traffic{run, other, gpu_2, host_2, n, rallies++};
+  traffic.hop(by_engine); // one hop ahead, it goes up whenever the timed copy goes down
+  sample::stopwatch down;
+  sample::stopwatch up;
+  for (unsigned hop = 0; hop < 2 * laps; ++hop) {
     stream.sync();
     other.sync();
-  });
-  second.hop(by_engine);
-  first.verify(run, "the first stream's data", host);
-  second.verify(run, "the second stream's data", host);
-  run.rate("bidirectional", 2 * n * sizeof(unsigned), both);
+    traffic.hop(by_engine);
+    (hop % 2 == 0 ? down : up).lap(stream, [&] { timed.hop(by_engine); });
+  }
+  traffic.hop(by_engine);
+  timed.verify(run, "the timed data", host);
+  traffic.verify(run, "the opposing data", host);
+  std::vector<double> both = down.seconds(); // the time that gives the sum of the two rates
+  std::ranges::transform(both, up.seconds(), both.begin(),
+                         [](double d, double u) { return d * u / (d + u); });
+  run.rate("bidirectional", half * sizeof(unsigned), both);
 
   run.step("4. Latency: copy one word across the bus, and wait for it");
   rally word{run, stream, gpu, host, 1, rallies++};

@@ -1,0 +1,88 @@
+"""The benchmark's table and the plot's input, over programs that print figures chosen here."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from harness import ROOT, Done
+
+sys.path.insert(0, str(ROOT / "tools/benchmark"))
+import benchmark  # noqa: E402
+import plot_sweep  # noqa: E402
+
+
+def script(name: str, *arguments: object, given: str = "") -> Done:
+    line = [sys.executable, "-B", ROOT / "tools/benchmark" / name, *map(str, arguments)]
+    return subprocess.run(line, input=given, capture_output=True, text=True, timeout=60)
+
+
+def program(path: Path, output: object, code: int = 0) -> Path:
+    path.write_text(f"#!/bin/sh\ncat <<'END'\n{json.dumps(output)}\nEND\nexit {code}\n")
+    path.chmod(0o755)
+    return path
+
+
+@pytest.fixture
+def samples(tmp_path: Path) -> Path:
+    """Every metric is 20."""
+    metrics: dict[str, dict] = {}
+    for name in [row.figure for row in benchmark.ROWS] + ["memory_sweep.bus_limit"]:
+        sample, metric = name.split(".")
+        metrics.setdefault(sample, {})[metric] = {"value": 20, "unit": "u"}
+    for sample, its in metrics.items():
+        program(tmp_path / sample, {"device": {"name": "A GPU"}, "metrics": its})
+    return tmp_path
+
+
+def test_a_missed_target_is_shown_and_is_no_failure(samples: Path) -> None:
+    done = script("benchmark.py", "--bin", samples)
+    assert done.returncode == 0
+    assert "| pool_reuse | speedup | 20 u | 0.0% |  |  | 50: MISSED |" in done.stdout
+    assert "| graph_capture | speedup | 20 u | 0.0% |  |  | 5: met |" in done.stdout
+    assert "| host_to_device | 20 u | 0.0% |  |  |  |" in done.stdout
+
+
+def test_ratios_to_nvbandwidth(samples: Path) -> None:
+    rates = {
+        "host_to_device_memcpy_ce": "25",
+        "host_to_device_bidirectional_memcpy_ce": "4",
+        "device_to_host_bidirectional_memcpy_ce": "12",
+        "device_local_copy": "N/A",
+    }
+    cases = [{"name": n, "status": "Passed", "bandwidth_matrix": [[r]]} for n, r in rates.items()]
+    cases.append({"name": "device_to_device_memcpy_read_ce", "status": "Waived"})
+    other = program(samples / "other", {"nvbandwidth": {"testcases": cases}})
+    table = script("benchmark.py", "--bin", samples, "--nvbandwidth", other).stdout
+    assert "| host_to_device | 20 u | 0.0% | 25 (nvbandwidth) | 0.800 | 0.99: MISSED |" in table
+    assert "| bidirectional | 20 u | 0.0% | 16 (nvbandwidth) | 1.250 | 0.97: met |" in table
+    assert "| device_to_device | 20 u | 0.0% |  |  |  |" in table
+
+
+def test_a_program_that_fails_gives_no_table(samples: Path) -> None:
+    for wrong in (samples / "absent", samples / "pool_reuse"):
+        done = script("benchmark.py", "--bin", samples, "--nvbandwidth", wrong)
+        assert (done.returncode, done.stdout) == (1, "")
+        assert str(wrong) in done.stderr
+    program(samples / "batched_copy", {"status": "mismatch"}, code=1)
+    done = script("benchmark.py", "--bin", samples)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "batched_copy exited with 1" in done.stderr
+
+
+def test_a_sweep_is_put_in_order_of_size() -> None:
+    metrics = {
+        f"{direction}{size}": {"value": rate}
+        for direction in plot_sweep.DIRECTIONS
+        for size, rate in (("_at_16384", 2), ("_at_4096", 1), ("", 9))
+    }
+    assert plot_sweep.curves(metrics)["host_to_device"] == [(4096, 1), (16384, 2)]
+
+
+@pytest.mark.parametrize("given", ["", "[]", '{"metrics": {}, "device": null}'])
+def test_anything_else_is_not_plotted(given: str, tmp_path: Path) -> None:
+    done = script("plot_sweep.py", tmp_path / "plot.png", given=given)
+    assert done.returncode == 2
+    assert "transfer_bandwidth --sweep" in done.stderr
+    assert not (tmp_path / "plot.png").exists()

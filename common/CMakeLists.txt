@@ -8,9 +8,11 @@ add_library(shakedown_common STATIC
   src/numa.cpp
   src/options.cpp
   src/partner.cpp
+  src/pattern.cpp
   src/report.cpp
   src/runner.cpp
   src/session.cpp
+  src/shares.cpp
   src/sweeper.cpp)
 add_library(Shakedown::common ALIAS shakedown_common)
 

@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -49,7 +50,31 @@ std::optional<difference> compare(const T* actual, std::size_t count, const Expe
   return difference{first, show(expected(first)), show(actual[first]), wrong};
 }
 
-/// The same, on several threads where there is much data. Only a pattern is known to allow that.
+/// Says that a function from an index to a value may be called from several threads at once. Much
+/// data is then compared on several.
+template <class Function>
+struct pure {
+  Function function;
+};
+template <class Function>
+pure(Function) -> pure<Function>;
+
+using share_comparer = std::function<std::optional<difference>(std::size_t, std::size_t)>;
+
+/// Merges compare_one(first, size) over ranges that cover [0, count). Its index counts from
+/// `first`.
+std::optional<difference> compare_in_shares(std::size_t count, const share_comparer& compare_one);
+
+template <class T, class Function>
+std::optional<difference> compare(const T* actual, std::size_t count,
+                                  const pure<Function>& expected) {
+  return compare_in_shares(count, [&](std::size_t first, std::size_t size) {
+    return compare(actual + first, size,
+                   [&](std::size_t i) { return expected.function(first + i); });
+  });
+}
+
+/// A pattern is always pure.
 std::optional<difference> compare(const unsigned* actual, std::size_t count,
                                   const pattern& expected);
 

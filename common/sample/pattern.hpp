@@ -35,11 +35,7 @@ public:
     return words;
   }
 
-  void write_to(unsigned* words, std::size_t count) const {
-    for (std::size_t i = 0; i < count; ++i) {
-      words[i] = (*this)(i);
-    }
-  }
+  void write_to(unsigned* words, std::size_t count) const;
 
 private:
   // The SplitMix64 generator: every bit of the result depends on every bit of x.

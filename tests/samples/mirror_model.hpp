@@ -34,7 +34,7 @@ public:
   std::string run(unsigned steps) {
     for (step_ = 0; step_ < steps && problem_.empty(); ++step_) {
       act(below(3));
-      for (pair& one : pairs_) {
+      for (const pair& one : pairs_) {
         const auto [uploads, downloads] = one.real.transfers();
         require(uploads == one.uploads && downloads == one.downloads, "the number of transfers");
         require(one.real.size() == one.model.size(), "the size");

@@ -9,13 +9,15 @@ import pytest
 from harness import ROOT, Done
 
 sys.path.insert(0, str(ROOT / "tools/benchmark"))
-import benchmark  # noqa: E402
-import plot_sweep  # noqa: E402
+import benchmark
+import plot_sweep
 
 
 def script(name: str, *arguments: object, given: str = "") -> Done:
     line = [sys.executable, "-B", ROOT / "tools/benchmark" / name, *map(str, arguments)]
-    return subprocess.run(line, input=given, capture_output=True, text=True, timeout=60)
+    return subprocess.run(
+        line, input=given, capture_output=True, text=True, timeout=60, check=False
+    )
 
 
 def program(path: Path, output: object, code: int = 0) -> Path:

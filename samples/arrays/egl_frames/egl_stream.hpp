@@ -8,6 +8,7 @@
 #include <EGL/eglext.h>
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <span>
@@ -45,8 +46,8 @@ inline bool lists(const char* extensions, std::string_view name) {
          sample::format(" {} ", extensions).find(sample::format(" {} ", name)) != std::string::npos;
 }
 
-/// EGL numbers its devices in an order of its own. Null if none is the CUDA device `ordinal`.
-inline EGLDeviceEXT device_for(int ordinal) {
+/// EGL numbers its devices in an order of its own. Null if none has this UUID.
+inline EGLDeviceEXT device_for(std::span<const char, 16> uuid) {
   const auto query = find<PFNEGLQUERYSTRINGPROC>("eglQueryString");
   const char* const client = query == nullptr ? nullptr : query(EGL_NO_DISPLAY, EGL_EXTENSIONS);
   if (!lists(client, "EGL_EXT_device_base") || !lists(client, "EGL_EXT_platform_device")) {
@@ -59,12 +60,14 @@ inline EGLDeviceEXT device_for(int ordinal) {
   for (EGLDeviceEXT device : std::span{devices.data(), static_cast<std::size_t>(count)}) {
     const char* const has =
         call<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT", device, EGL_EXTENSIONS);
-    EGLAttrib found = -1; // the query fails for a GPU that CUDA_VISIBLE_DEVICES hides
-    if (lists(has, "EGL_NV_device_cuda") &&
-        find<PFNEGLQUERYDEVICEATTRIBEXTPROC>("eglQueryDeviceAttribEXT")(device, EGL_CUDA_DEVICE_NV,
-                                                                        &found) == EGL_TRUE &&
-        found == ordinal) {
-      return device;
+    if (lists(has, "EGL_EXT_device_persistent_id")) {
+      std::array<char, 16> found{};
+      EGLint size = 0;
+      call<PFNEGLQUERYDEVICEBINARYEXTPROC>("eglQueryDeviceBinaryEXT", device, EGL_DEVICE_UUID_EXT,
+                                           EGLint{found.size()}, found.data(), &size);
+      if (std::ranges::equal(found, uuid)) {
+        return device;
+      }
     }
   }
   return nullptr;

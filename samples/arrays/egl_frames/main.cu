@@ -88,7 +88,9 @@ cudaEglFrame take_back(cudaEglStreamConnection producer, cudaStream_t stream) {
 }
 
 void egl_frames(const sample::context& run) {
-  EGLDeviceEXT gpu = egl::device_for(run.device());
+  cudaDeviceProp properties{};
+  sample::check(cudaGetDeviceProperties(&properties, run.device()));
+  EGLDeviceEXT gpu = egl::device_for(properties.uuid.bytes);
   run.require(gpu != nullptr, "libEGL.so.1 and the driver's EGL library",
               "no EGL device for this GPU");
   const egl::display display{gpu};

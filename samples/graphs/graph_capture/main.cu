@@ -128,7 +128,7 @@ void graph_capture(const sample::context& run) {
                     [&](std::size_t i) { return scaled(data(i), i, 1); });
   }
 
-  const words some{work.data(), std::min(n, 500 * tiny)};
+  const words some{work.data(), std::min(n, std::clamp(n / tiny, 1UL, 500UL) * tiny)};
   const std::size_t kernels = 2 * cuda::ceil_div(some.size(), tiny);
   run.step("4. Time {} tiny kernels: launched one by one, then replayed", kernels);
   const auto launched = sample::time_calls([&] {

@@ -95,13 +95,14 @@ void async_pipeline(const sample::context& run) {
   const auto measure = [&](const char* what, sample::pattern data, auto pass) {
     data.write_to(host.data(), n);
     const auto seconds = sample::time_calls(pass);
-    run.expect_data(what, host_buffer, n, [&](std::size_t i) {
+    const auto expected = [&](std::size_t i) {
       unsigned x = data(i);
       for (unsigned call = 0; call < sample::timing_calls; ++call) {
         x = scramble(x, i);
       }
       return x;
-    });
+    };
+    run.expect_data(what, host_buffer, n, sample::pure{expected});
     return seconds;
   };
 

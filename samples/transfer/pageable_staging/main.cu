@@ -82,7 +82,7 @@ void pageable_staging(const sample::context& run) {
   run.step("2. Stage it through pinned slots, on {} threads", threads);
   // Small slots for a small size, so that each is still used more than once.
   stager ring{device, pinned.as_ref(), threads,
-              std::min(cuda::ceil_div(n, 4 * threads) * sizeof(unsigned), 1UL << 20U)};
+              std::min(cuda::ceil_div(n, 4 * threads) * sizeof(unsigned), 2UL << 20U)};
   const times staged = measure(
       "the staged round trips", run.pattern(1),
       [&](auto from, auto to) { ring.upload(stream, from, to); },

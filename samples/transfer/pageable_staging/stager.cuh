@@ -1,6 +1,6 @@
 // Moves ordinary heap memory to and from a GPU at close to the rate of pinned memory. The driver
-// stages such copies on one thread; here several do, each with a stream and two pinned slots, so
-// that it fills one while the other is on the bus. This file needs only CCCL.
+// stages such copies on one thread; here several do, each with two pinned slots, so that it fills
+// one while the other is on the bus. This file needs only CCCL.
 #pragma once
 
 #include <cuda/buffer>
@@ -23,14 +23,15 @@
 class stager {
 public:
   stager(cuda::device_ref device, cuda::pinned_memory_pool_ref pool, unsigned threads,
-         std::size_t slot_bytes = 1U << 20U)
-      : device_{device}, slot_bytes_{slot_bytes} {
+         std::size_t slot_bytes = 2U << 20U)
+      : stream_{device}, slot_bytes_{slot_bytes} {
     if (threads == 0 || slot_bytes == 0) {
       throw std::invalid_argument{"a stager needs a thread, and slots that are not empty"};
     }
     for (unsigned thread = 0; thread < threads; ++thread) {
-      lanes_.emplace_back(device, pool, slot_bytes);
+      lanes_.emplace_back(stream_, pool, slot_bytes);
     }
+    stream_.sync(); // now the host may use the slots
   }
 
   void upload(cuda::stream_ref after, std::span<const std::byte> host, std::span<std::byte> gpu) {
@@ -38,10 +39,10 @@ public:
       for (piece part = next_piece(); part.size > 0; part = next_piece()) {
         const std::span<std::byte> slot = mine.next_slot(part.size);
         std::memcpy(slot.data(), &host[part.first], part.size); // while the other slot is sent
-        mine.stream.sync();                                     // that one will be filled next
-        copy(mine.stream, slot, gpu.subspan(part.first, part.size));
+        mine.copied.sync();                                     // that one will be filled next
+        copy(mine, slot, gpu.subspan(part.first, part.size));
       }
-      mine.stream.sync();
+      mine.copied.sync();
     });
   }
 
@@ -51,9 +52,9 @@ public:
       std::byte* its_place = nullptr;
       for (piece part = next_piece(); part.size > 0; part = next_piece()) {
         const std::span<std::byte> slot = mine.next_slot(part.size);
-        copy(mine.stream, gpu.subspan(part.first, part.size), slot);
+        copy(mine, gpu.subspan(part.first, part.size), slot);
         std::ranges::copy(arrived, its_place); // while this slot is on its way
-        mine.stream.sync();
+        mine.copied.sync();
         arrived = slot;
         its_place = &host[part.first];
       }
@@ -67,19 +68,18 @@ private:
     std::size_t size;
   };
 
+  // What one thread has to itself.
   struct lane {
-    lane(cuda::device_ref device, cuda::pinned_memory_pool_ref pool, std::size_t slot_bytes)
-        : stream{device}, slots{stream, pool, 2 * slot_bytes, cuda::no_init} {
-      stream.sync(); // now the host may use them
-    }
+    lane(cuda::stream_ref stream, cuda::pinned_memory_pool_ref pool, std::size_t slot_bytes)
+        : slots{stream, pool, 2 * slot_bytes, cuda::no_init}, copied{stream} {}
 
     std::span<std::byte> next_slot(std::size_t size) {
       offset = (slots.size() / 2) - offset;
       return {slots.data() + offset, size};
     }
 
-    cuda::stream stream;
     cuda::host_buffer<std::byte> slots;
+    cuda::event copied; // after its latest copy
     std::size_t offset = 0;
   };
 
@@ -89,9 +89,9 @@ private:
     }
   }
 
-  static void copy(cuda::stream_ref stream, std::span<const std::byte> from,
-                   std::span<std::byte> to) {
-    check(cudaMemcpyAsync(to.data(), from.data(), from.size(), cudaMemcpyDefault, stream.get()));
+  void copy(lane& mine, std::span<const std::byte> from, std::span<std::byte> to) const {
+    check(cudaMemcpyAsync(to.data(), from.data(), from.size(), cudaMemcpyDefault, stream_.get()));
+    mine.copied.record(stream_);
   }
 
   // Threads take the next piece when they are free, so a slow core does not hold up the rest.
@@ -106,10 +106,11 @@ private:
       const std::size_t first = std::min(taken.fetch_add(slot_bytes_), bytes);
       return piece{first, std::min(slot_bytes_, bytes - first)};
     };
+    const int device = stream_.device().get();
     std::vector<std::future<void>> threads; // each is waited for, also if another has thrown
     for (std::size_t i = 0; i < std::min(lanes_.size(), cuda::ceil_div(bytes, slot_bytes_)); ++i) {
       threads.push_back(std::async(std::launch::async, [&, i] {
-        check(cudaSetDevice(device_.get())); // a new thread starts on GPU 0
+        check(cudaSetDevice(device)); // a new thread starts on GPU 0
         work(lanes_[i], next_piece);
       }));
     }
@@ -118,7 +119,7 @@ private:
     }
   }
 
-  cuda::device_ref device_;
+  cuda::stream stream_; // one for all threads: the bus idles while it changes between streams
   std::size_t slot_bytes_;
   std::deque<lane> lanes_;
 };

@@ -11,7 +11,6 @@
 #include <cuda/launch>
 #include <cuda/memory_pool>
 
-#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -139,26 +138,22 @@ void transfer_bandwidth(const sample::context& run) {
   run.step("2. The same, by a kernel");
   one_way(by_kernel, n, "_kernel");
 
-  run.step("3. Both ways at once: time each while a longer copy goes the other way");
-  const std::size_t half = cuda::ceil_div(n, 2);
-  rally timed{run, stream, gpu, host, half, rallies++};
-  rally traffic{run, other, gpu_2, host_2, n, rallies++};
-  traffic.hop(by_engine); // one hop ahead, it goes up whenever the timed copy goes down
-  sample::stopwatch down;
-  sample::stopwatch up;
-  for (unsigned hop = 0; hop < 2 * laps; ++hop) {
+  // By the host's clock. An event can queue behind the other stream's copy, and a copy that is
+  // timed from there has the bus to itself.
+  run.step("3. Both ways at once, on two streams");
+  rally first{run, stream, gpu, host, n, rallies++};
+  rally second{run, other, gpu_2, host_2, n, rallies++};
+  second.hop(by_engine); // one hop ahead, it goes up whenever the first goes down
+  const auto both = sample::time_calls([&] {
+    first.hop(by_engine);
+    second.hop(by_engine);
     stream.sync();
     other.sync();
-    traffic.hop(by_engine);
-    (hop % 2 == 0 ? down : up).lap(stream, [&] { timed.hop(by_engine); });
-  }
-  traffic.hop(by_engine);
-  timed.verify(run, "the timed data", host);
-  traffic.verify(run, "the opposing data", host);
-  std::vector<double> both = down.seconds(); // the time that gives the sum of the two rates
-  std::ranges::transform(both, up.seconds(), both.begin(),
-                         [](double d, double u) { return d * u / (d + u); });
-  run.rate("bidirectional", half * sizeof(unsigned), both);
+  });
+  second.hop(by_engine);
+  first.verify(run, "the first stream's data", host);
+  second.verify(run, "the second stream's data", host);
+  run.rate("bidirectional", 2 * n * sizeof(unsigned), both);
 
   run.step("4. Latency: copy one word across the bus, and wait for it");
   rally word{run, stream, gpu, host, 1, rallies++};

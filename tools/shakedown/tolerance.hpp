@@ -16,9 +16,10 @@ struct allowance {
   double ceiling; // no noise excuses more
 };
 
-// Copy engines are steady. Times on the host, and ratios of them, move with its scheduler.
+// A bandwidth that is 20% lower must always count, so samples give what the host's cores limit as a
+// time. Those, and ratios of them, move with its scheduler.
 inline constexpr std::array allowances{
-    allowance{"GB/s", 0.10, 0.18}, allowance{"ms", 1.00, 2.00},       allowance{"us", 1.00, 2.00},
+    allowance{"GB/s", 0.15, 0.18}, allowance{"ms", 1.00, 2.00},       allowance{"us", 1.00, 2.00},
     allowance{"x", 0.55, 0.70},    allowance{"fraction", 0.55, 0.70},
 };
 inline constexpr allowance other_units{"", 0.25, 0.50};

@@ -51,6 +51,21 @@ void copy(cuda::stream_ref stream, words from, words to) {
       cudaMemcpyAsync(to.data(), from.data(), from.size_bytes(), cudaMemcpyDefault, stream.get()));
 }
 
+// Records what `enqueue` queues on the stream, and on any stream that waits for it.
+template <class Enqueue>
+auto capture(cuda::stream_ref stream, const Enqueue& enqueue) {
+  sample::owner<cudaGraph_t, cudaGraphDestroy> graph;
+  sample::check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeThreadLocal));
+  try {
+    enqueue();
+  } catch (...) { // a stream that is left capturing can never run anything again
+    cudaStreamEndCapture(stream.get(), graph.put());
+    throw;
+  }
+  sample::check(cudaStreamEndCapture(stream.get(), graph.put()));
+  return graph;
+}
+
 struct capture_state {
   cudaStreamCaptureStatus status;
   std::size_t dependencies; // of whatever is captured next
@@ -92,17 +107,18 @@ void graph_capture(const sample::context& run) {
   stream.sync();
 
   run.step("1. Capture an upload, a fork into two kernels, a join and a download");
-  sample::check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeThreadLocal));
-  copy(stream, in, work);
-  side.wait(stream); // the fork: this draws the second stream into the capture
-  const capture_state forked = state_of(side);
-  cuda::launch(stream, config, scale_half{}, words{work.data(), n}, 0U, 3U);
-  cuda::launch(side, config, scale_half{}, words{work.data(), n}, 1U, 5U);
-  stream.wait(side); // every fork must be joined
-  const capture_state joined = state_of(stream);
-  copy(stream, work, out);
-  sample::owner<cudaGraph_t, cudaGraphDestroy> graph;
-  sample::check(cudaStreamEndCapture(stream.get(), graph.put()));
+  capture_state forked{};
+  capture_state joined{};
+  const auto graph = capture(stream, [&] {
+    copy(stream, in, work);
+    side.wait(stream); // the fork: this draws the second stream into the capture
+    forked = state_of(side);
+    cuda::launch(stream, config, scale_half{}, words{work.data(), n}, 0U, 3U);
+    cuda::launch(side, config, scale_half{}, words{work.data(), n}, 1U, 5U);
+    stream.wait(side); // every fork must be joined
+    joined = state_of(stream);
+    copy(stream, work, out);
+  });
 
   run.step("2. Look at what was recorded");
   run.expect(forked.status == cudaStreamCaptureStatusActive, "the second stream was capturing");
@@ -136,12 +152,11 @@ void graph_capture(const sample::context& run) {
     stream.sync();
     side.sync();
   });
-  sample::owner<cudaGraph_t, cudaGraphDestroy> chains;
-  sample::check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeThreadLocal));
-  side.wait(stream);
-  many_kernels(stream, side, some);
-  stream.wait(side);
-  sample::check(cudaStreamEndCapture(stream.get(), chains.put()));
+  const auto chains = capture(stream, [&] {
+    side.wait(stream);
+    many_kernels(stream, side, some);
+    stream.wait(side);
+  });
   sample::owner<cudaGraphExec_t, cudaGraphExecDestroy> all_at_once;
   sample::check(cudaGraphInstantiate(all_at_once.put(), chains.get()));
   const auto replayed = sample::time_calls([&] {

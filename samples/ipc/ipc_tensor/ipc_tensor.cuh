@@ -120,13 +120,15 @@ public:
   [[nodiscard]] cuda::device_ref device() const { return device_; }
 
   template <class T>
-  [[nodiscard]] view<T> as() const {
+  [[nodiscard]] view<T> as() const& {
     if (type_of<std::remove_const_t<T>> != tensor_.layout.type) {
       throw error{"the tensor has another element type"};
     }
     void* first = static_cast<char*>(mapping_.get()) + tensor_.offset;
     return make_view(static_cast<T*>(first), tensor_.layout);
   }
+  template <class T>
+  void as() const&& = delete; // the view would outlive the mapping
 
 private:
   static cuda::device_ref find_device(const descriptor& tensor) {

@@ -1,5 +1,6 @@
 // Carries one descriptor to a process that was started separately. It is a socket and not a file,
-// because each side must learn when the other has finished or died.
+// because each side must learn when the other has finished or died. No wait here has a deadline,
+// and none ends at a signal: an exporter that gave up would free memory that is still in use.
 #pragma once
 
 #include "tensor_descriptor.hpp"
@@ -33,14 +34,14 @@ public:
 
   /// `other` names the other side, for the error.
   void send(std::span<const std::byte> bytes, const std::string& other) const {
-    if (::send(fd_, bytes.data(), bytes.size(), MSG_NOSIGNAL) < 0) {
+    if (TEMP_FAILURE_RETRY(::send(fd_, bytes.data(), bytes.size(), MSG_NOSIGNAL)) < 0) {
       throw error{"the " + other + " has gone"};
     }
   }
 
   [[nodiscard]] std::vector<std::byte> receive(const std::string& other) const {
     std::vector<std::byte> bytes(4096); // more than any descriptor, so that a long one shows
-    const ssize_t size = recv(fd_, bytes.data(), bytes.size(), 0);
+    const ssize_t size = TEMP_FAILURE_RETRY(recv(fd_, bytes.data(), bytes.size(), 0));
     if (size <= 0) {
       throw error{"the " + other + " has gone"};
     }
@@ -98,8 +99,8 @@ public:
 
   /// Waits for one importer, and returns once that has closed its mapping.
   void lend(const encoded& tensor) const {
-    const connection importer =
-        detail::from_same_user(connection{accept4(socket_.get(), nullptr, nullptr, SOCK_CLOEXEC)});
+    const auto fd = TEMP_FAILURE_RETRY(accept4(socket_.get(), nullptr, nullptr, SOCK_CLOEXEC));
+    const connection importer = detail::from_same_user(connection{static_cast<int>(fd)});
     importer.send(tensor, "importer");
     static_cast<void>(importer.receive("importer"));
   }

@@ -152,7 +152,8 @@ private:
     return data() + offset;
   }
 
-  // Not copy_bytes: if the sync threw, that could go on writing to a caller's freed vector.
+  // Not copy_bytes, which returns while it still uses pageable memory: if the sync then threw, the
+  // copy could go on writing to a caller's freed vector.
   void transfer(void* to, const void* from, std::size_t bytes) const {
     const cudaError_t status =
         cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, block_->stream.get());

@@ -70,9 +70,10 @@ void async_pipeline(const sample::context& run) {
   const std::size_t n =
       run.elements<unsigned>({.device = 2, .host = 1, .default_bytes = 256'000'012});
 
+  // Keep this thread, and the pinned memory, on the NUMA node that is nearest to the GPU.
+  const int node = sample::run_on_numa_node(device.attribute<cudaDevAttrHostNumaId>());
+  cuda::pinned_memory_pool pinned{node};
   cuda::device_memory_pool pool{device};
-  cuda::pinned_memory_pool pinned{
-      sample::run_on_numa_node(device.attribute<cudaDevAttrHostNumaId>())};
   const cuda::stream upload{device};
   const cuda::stream compute{device};
   const cuda::stream download{device};

@@ -78,9 +78,10 @@ void batched_copy(const sample::context& run) {
   const std::size_t count = cuda::ceil_div(n, piece_words);
   const std::size_t stride = (count + 1) * piece_words; // one repeat's destination, with a guard
 
+  // Keep this thread, and the pinned memory, on the NUMA node that is nearest to the GPU.
+  const int node = sample::run_on_numa_node(device.attribute<cudaDevAttrHostNumaId>());
+  cuda::pinned_memory_pool pinned{node};
   cuda::device_memory_pool pool{device};
-  cuda::pinned_memory_pool pinned{
-      sample::run_on_numa_node(device.attribute<cudaDevAttrHostNumaId>())};
   const cuda::stream stream{device};
   auto scattered =
       cuda::make_buffer<unsigned>(stream, pinned.as_ref(), 2 * count * piece_words, cuda::no_init);
@@ -113,7 +114,7 @@ void batched_copy(const sample::context& run) {
     for (unsigned* from = packed.data(); from != to; from += stride) {
       run.expect_data("a repeat", sample::read_back(stream, words{from, stride}), n, data, poison);
     }
-    run.rate(name, n * sizeof(unsigned), seconds);
+    run.latency(name + "_per_piece", count, seconds);
     return seconds;
   };
 

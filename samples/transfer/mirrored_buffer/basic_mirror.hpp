@@ -16,8 +16,9 @@ struct transfer_counts {
   std::size_t downloads = 0;
 };
 
-/// Ask for a span each time that you need one: it is good until the next call on the mirror. Use a
-/// device span only in the backend's stream. One thread at a time may use a mirror.
+/// Ask for a span each time that you need one: it is good until the next call on the mirror, so a
+/// kernel that works in place takes one device_read_write. Use a device span only in the backend's
+/// stream. One thread at a time may use a mirror.
 template <class T, class Backend>
 class basic_mirror {
   static_assert(std::is_trivially_copyable_v<T>);
@@ -116,6 +117,8 @@ public:
     if (count == 0 || (this == &source && from == to)) {
       return;
     }
+    // Write where the rest of this mirror is current. If there is no rest, or it is current on both
+    // sides, follow the source. Then read from that same side, if the source has it.
     const bool either_side = count == size() || (state_.on_host && state_.on_device);
     const bool to_device = either_side ? source.state_.on_device : state_.on_device;
     const bool from_device = to_device ? source.state_.on_device : !source.state_.on_host;
@@ -139,6 +142,7 @@ public:
   }
 
   /// Keeps the elements that fit, and adds zeros. If it throws, the mirror is as it was.
+  /// The zeros are on the host, so growing downloads elements that are only on the device.
   void resize(std::size_t new_size) {
     if (new_size != size()) {
       basic_mirror next{backend_, new_size};

@@ -57,7 +57,7 @@ void lesson(const sample::context& run) {
 
   run.step("2. Refill the term while that kernel may still run, and prefetch it");
   c.write_to(term.host_write().data(), n); // this waits for the upload, and not for the kernel
-  term.prefetch();
+  term.prefetch(); // unrelated kernels that were queued here would overlap the upload
   cuda::launch(stream, config, add{}, term.device_read(), total.device_read_write());
   const auto sum = [&](std::size_t i) { return a(i) + b(i) + c(i); };
   run.expect_data("the total", total.host_read(), n, sum);
@@ -72,7 +72,7 @@ void lesson(const sample::context& run) {
   expect_transfers(run, "saved", saved, 0, 0);
 
   run.step("4. Grow it by one element");
-  saved.resize(n + 1);
+  saved.resize(n + 1); // the new element is on the host, so the rest comes down to it
   run.expect_data("the shifted total", saved.host_read(), n + 1,
                   [&](std::size_t i) { return i == n ? 0 : sum(std::min(i + 1, n - 1)); });
   expect_transfers(run, "saved", saved, 0, 1);

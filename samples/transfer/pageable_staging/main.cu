@@ -50,12 +50,13 @@ void pageable_staging(const sample::context& run) {
   run.require(device.attribute<cudaDevAttrHostNumaMemoryPoolsSupported>() != 0,
               "pinned memory pools");
   const std::size_t n =
-      run.elements<unsigned>({.device = 1, .host = 1, .default_bytes = (512U << 20U) + 12});
+      run.elements<unsigned>({.device = 1, .host = 1, .default_bytes = (768U << 20U) + 12});
   const std::size_t bytes = n * sizeof(unsigned);
 
+  // Keep this thread, and the pinned memory, on the NUMA node that is nearest to the GPU.
+  const int node = sample::run_on_numa_node(device.attribute<cudaDevAttrHostNumaId>());
+  cuda::pinned_memory_pool pinned{node};
   cuda::device_memory_pool pool{device};
-  cuda::pinned_memory_pool pinned{
-      sample::run_on_numa_node(device.attribute<cudaDevAttrHostNumaId>())};
   const cuda::stream stream{device};
   auto gpu = cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + room, cuda::no_init);
   cuda::fill_bytes(stream, gpu, sample::poison);
@@ -78,18 +79,18 @@ void pageable_staging(const sample::context& run) {
   };
   const times plain = measure("the plain round trips", run.pattern(0), direct, direct);
 
-  const unsigned threads = std::clamp(std::thread::hardware_concurrency(), 1U, 16U);
+  const unsigned threads = std::clamp(std::thread::hardware_concurrency(), 1U, 12U);
   run.step("2. Stage it through pinned slots, on {} threads", threads);
   // Small slots for a small size, so that each is still used more than once.
   stager ring{device, pinned.as_ref(), threads,
-              std::min(cuda::ceil_div(n, 4 * threads) * sizeof(unsigned), 2UL << 20U)};
+              std::min(cuda::ceil_div(n, 4 * threads) * sizeof(unsigned), 3UL << 20U)};
   const times staged = measure(
       "the staged round trips", run.pattern(1),
       [&](auto from, auto to) { ring.upload(stream, from, to); },
       [&](auto from, auto to) { ring.download(stream, from, to); });
 
-  run.rate("plain_upload", bytes, plain.up);
-  run.rate("plain_download", bytes, plain.down);
+  run.metric("plain_upload", sample::median(plain.up) * 1e3, "ms", sample::better::lower);
+  run.metric("plain_download", sample::median(plain.down) * 1e3, "ms", sample::better::lower);
   run.rate("staged_upload", bytes, staged.up);
   run.rate("staged_download", bytes, staged.down);
   run.speedup("speedup", plain.up, staged.up);

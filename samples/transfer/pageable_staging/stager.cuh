@@ -23,7 +23,7 @@
 class stager {
 public:
   stager(cuda::device_ref device, cuda::pinned_memory_pool_ref pool, unsigned threads,
-         std::size_t slot_bytes = 2U << 20U)
+         std::size_t slot_bytes = 3U << 20U)
       : stream_{device}, slot_bytes_{slot_bytes} {
     if (threads == 0 || slot_bytes == 0) {
       throw std::invalid_argument{"a stager needs a thread, and slots that are not empty"};

@@ -100,9 +100,10 @@ void transfer_bandwidth(const sample::context& run) {
   const std::size_t n =
       run.elements<unsigned>({.device = 2, .host = 2, .default_bytes = (512U << 20U) + 12});
 
+  // Keep this thread, and the pinned memory, on the NUMA node that is nearest to the GPU.
+  const int node = sample::run_on_numa_node(device.attribute<cudaDevAttrHostNumaId>());
+  cuda::pinned_memory_pool pinned{node};
   cuda::device_memory_pool pool{device};
-  cuda::pinned_memory_pool pinned{
-      sample::run_on_numa_node(device.attribute<cudaDevAttrHostNumaId>())};
   const cuda::stream stream{device};
   const cuda::stream other{device};
   auto gpu = cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + room, cuda::no_init);

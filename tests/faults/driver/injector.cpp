@@ -9,6 +9,7 @@
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
+#include <filesystem>
 #include <map>
 #include <mutex>
 #include <span>
@@ -33,12 +34,17 @@ double number_setting(const char* name, double fallback) {
   return value;
 }
 
-// The first process to load the library is the parent. It says so to its descendants.
+// A child is a program that was started by itself. What a shell or shakedown starts is a parent,
+// and says so to its descendants.
 bool is_child() {
-  const std::string self = std::to_string(getpid());
-  setenv("FAULT_PARENT_PID", self.c_str(), 0);
-  const char* parent = std::getenv("FAULT_PARENT_PID");
-  return parent != nullptr && self != parent;
+  const std::string program = std::filesystem::read_symlink("/proc/self/exe").string() + ' ';
+  const std::string self = program + std::to_string(getpid());
+  const char* parent = std::getenv("FAULT_PARENT");
+  if (parent != nullptr && std::string_view{parent}.starts_with(program)) {
+    return self != parent;
+  }
+  setenv("FAULT_PARENT", self.c_str(), 1);
+  return false;
 }
 
 std::vector<fault> wanted_faults() try {

@@ -11,7 +11,7 @@
 namespace {
 
 test::outcome run_with(const std::string& fault, test::command what = {}) {
-  what.arguments = {HOST_SAMPLE, "--json"};
+  what.arguments.insert(what.arguments.end(), {HOST_SAMPLE, "--json"});
   what.environment.insert(
       {{"LD_PRELOAD", FAULT_DRIVER}, {"LD_LIBRARY_PATH", HOST_DRIVER_FOLDER}, {"FAULT", fault}});
   return test::run(what);
@@ -46,6 +46,12 @@ TEST_CASE("it drops a copy that was linked, found by dlsym or found by cuGetProc
   for (const char* fault : {"drop:copy:1", "drop:copy:2", "drop:copy:3"}) {
     CHECK(damage_from(fault)["count"] == 24);
   }
+}
+
+TEST_CASE("a program that another one starts is not taken for a child") {
+  const auto end = run_with("drop:copy:1", {.arguments = {"/usr/bin/timeout", "30"}});
+  CHECK(test::contains(end.err, "fired drop:copy:1"));
+  CHECK(end.exit_code == 1);
 }
 
 TEST_CASE("a target is a kind, a function or any call") {

@@ -8,9 +8,12 @@
 namespace shakedown {
 namespace {
 
+// The samples lie beside the program in a build, and off PATH in an install.
 std::string own_folder() {
   const std::string program = resolve("/proc/self/exe");
-  return program.substr(0, program.rfind('/'));
+  const std::string beside = program.substr(0, program.rfind('/'));
+  const std::string installed = resolve(beside + "/../libexec/shakedown");
+  return file_exists(beside + "/samples.json") || !is_folder(installed) ? beside : installed;
 }
 
 sample_entry read_entry(const json& entry, const std::string& folder) {
@@ -27,18 +30,10 @@ sample_entry read_entry(const json& entry, const std::string& folder) {
           format("{}/{}", folder, name)};
 }
 
-} // namespace
-
-bool sample_entry::named_in(const words& names) const {
-  return std::ranges::any_of(names,
-                             [this](const auto& one) { return one == name || one == topic; });
-}
-
-catalog read_catalog(const std::string& folder) {
-  const std::string home = folder.empty() ? own_folder() : resolve(folder);
+catalog read_folder(const std::string& home, const char* flag) {
   const std::string path = home + "/samples.json";
   if (!file_exists(path)) {
-    throw refusal{path + " is missing; name the folder of built samples with --samples"};
+    throw refusal{format("{} is missing; name the folder of built samples with {}", path, flag)};
   }
   try {
     const json list = parse_object(read_text(path));
@@ -52,6 +47,33 @@ catalog read_catalog(const std::string& folder) {
   } catch (const bad_json& problem) {
     throw refusal{format("{} {}", path, problem.what())};
   }
+}
+
+} // namespace
+
+bool sample_entry::named_in(const words& names) const {
+  return std::ranges::any_of(names,
+                             [this](const auto& one) { return one == name || one == topic; });
+}
+
+catalog read_catalog(const std::string& folder, const words& checks) {
+  catalog all = read_folder(folder.empty() ? own_folder() : resolve(folder), "--samples");
+  for (const std::string& site : checks) {
+    const catalog more = read_folder(resolve(site), "--checks");
+    if (more.samples.empty()) {
+      throw refusal{format("--checks: {}/samples.json lists no sample", site)};
+    }
+    for (const sample_entry& check : more.samples) {
+      const auto other = std::ranges::find(all.samples, check.name, &sample_entry::name);
+      if (other != all.samples.end()) {
+        throw refusal{
+            format("--checks: {} has the same name as {}; give it another in add_sample()",
+                   check.program, other->program)};
+      }
+      all.samples.push_back(check);
+    }
+  }
+  return all;
 }
 
 std::string to_json(const std::vector<sample_entry>& samples) {

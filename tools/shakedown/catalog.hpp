@@ -28,8 +28,9 @@ struct catalog {
   std::vector<sample_entry> samples;
 };
 
-/// An empty `folder` means the one that came with this program.
-catalog read_catalog(const std::string& folder);
+/// An empty `folder` means the one that came with this program. The samples in the folders
+/// `checks` follow its own, and no two may have the same name.
+catalog read_catalog(const std::string& folder, const words& checks);
 
 std::string to_json(const std::vector<sample_entry>& samples);
 

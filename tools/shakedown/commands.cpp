@@ -34,7 +34,7 @@ std::vector<run_output> prepare_outputs(const arguments& given) {
     if (std::ranges::any_of(outputs, [&](auto& one) { return one.file.path() == file.path(); })) {
       throw refusal{file.path() + " is named for two outputs"};
     }
-    if (!given.before.empty() && file.path() == resolve(expand_host(given.before))) {
+    if (!given.before.empty() && file.path() == resolve(expand_name(given.before))) {
       throw refusal{file.path() + " is the baseline, and would be overwritten"};
     }
     outputs.push_back({file, contents});
@@ -80,7 +80,7 @@ std::string extent(const comparison& found) {
 } // namespace
 
 bool list_command(const arguments& given) {
-  const catalog build = read_catalog(given.samples);
+  const catalog build = read_catalog(given.samples, given.checks);
   if (given.json) {
     print_json(to_json(build.samples));
   } else {
@@ -90,7 +90,7 @@ bool list_command(const arguments& given) {
 }
 
 bool doctor_command(const arguments& given) {
-  const run_record run = examine(read_catalog(given.samples), given.doctor);
+  const run_record run = examine(read_catalog(given.samples, given.checks), given.doctor);
   if (given.json) {
     print_json(doctor_json(run));
     return passed(run);
@@ -108,9 +108,9 @@ bool doctor_command(const arguments& given) {
 }
 
 bool run_command(const arguments& given) {
-  const catalog build = read_catalog(given.samples);
+  const catalog build = read_catalog(given.samples, given.checks);
   const run_record baseline =
-      given.before.empty() ? run_record{} : read_run(expand_host(given.before));
+      given.before.empty() ? run_record{} : read_run(expand_name(given.before));
   const std::vector<run_output> outputs = prepare_outputs(given);
   catch_interruptions();
   run_record run = run_samples(build, given.run, given.doctor);

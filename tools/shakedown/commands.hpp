@@ -12,6 +12,7 @@ namespace shakedown {
 /// What the command line says. A path that was not given is empty.
 struct arguments {
   std::string samples;
+  words checks;
   bool json = false;
   bool verbose = false;
   doctor_options doctor;

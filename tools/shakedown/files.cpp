@@ -10,6 +10,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <filesystem>
 
@@ -94,6 +95,22 @@ bool write_all(int file, std::string_view text) {
   return true;
 }
 
+// Slurm's comes last: under mpirun in a Slurm job, the ranks of a node all inherit the same one.
+std::string launcher_rank() {
+  const words variables{"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"};
+  for (const std::string& name : variables) {
+    if (const char* value = std::getenv(name.c_str())) {
+      std::string rank = value;
+      if (rank.empty() || rank.find_first_not_of("0123456789") != std::string::npos) {
+        throw refusal{format("%r: {} is {:?}, which is not a rank", name, rank)};
+      }
+      return rank;
+    }
+  }
+  throw refusal{format("%r needs a rank, and none of {} is set; start this with mpirun or srun",
+                       join(variables))};
+}
+
 } // namespace
 
 std::string read_text(const std::string& path) {
@@ -139,24 +156,29 @@ std::string host_name() {
   return name.data();
 }
 
-std::string expand_host(std::string_view pattern) {
+std::string expand_name(std::string_view pattern) {
   std::string host = printable(host_name());
   std::ranges::replace(host, '/', '_');
   std::string path;
   while (!pattern.empty()) {
     const bool is_host = pattern.starts_with("%h");
-    path += is_host ? host : std::string{pattern.front()};
-    pattern.remove_prefix(is_host || pattern.starts_with("%%") ? 2 : 1);
+    const bool is_rank = pattern.starts_with("%r");
+    if (is_rank) {
+      path += launcher_rank();
+    } else {
+      path += is_host ? host : std::string{pattern.front()};
+    }
+    pattern.remove_prefix(is_host || is_rank || pattern.starts_with("%%") ? 2 : 1);
   }
   return path;
 }
 
-output_file::output_file(const std::string& pattern) : path_{resolve(expand_host(pattern))} {
+output_file::output_file(const std::string& pattern) : path_{resolve(expand_name(pattern))} {
   struct stat earlier{};
   const bool exists = stat(path_.c_str(), &earlier) == 0;
   // Renaming over a device such as /dev/null would replace it.
   if (exists && !S_ISREG(earlier.st_mode)) {
-    refuse_output(expand_host(pattern), "it is not a regular file");
+    refuse_output(expand_name(pattern), "it is not a regular file");
   }
   if (exists ? access(path_.c_str(), W_OK) != 0 : errno != ENOENT) {
     refuse_output(path_, std::strerror(errno));

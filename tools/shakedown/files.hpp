@@ -30,8 +30,8 @@ std::string resolve(const std::string& path);
 
 std::string host_name();
 
-/// In a file name, %h is the host name and %% is a percent sign.
-std::string expand_host(std::string_view pattern);
+/// In a file name, %h is the host name, %r is the MPI or Slurm rank and %% is a percent sign.
+std::string expand_name(std::string_view pattern);
 
 /// A file to be written later. Making one proves that it can be, and changes nothing.
 class output_file {

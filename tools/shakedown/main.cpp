@@ -64,6 +64,7 @@ CLI::Option* add_list(CLI::App& app, text flag, text kind, text help, words& lis
 void add_samples(CLI::App& app, arguments& to) {
   add_path(app, "--samples", "DIR", "The folder of built samples (default: this program's)",
            to.samples);
+  add_list(app, "--checks", "DIR", "Also the site's own checks in this folder", to.checks);
 }
 
 void add_doctor(CLI::App& app, text timeout_flag, arguments& to) {
@@ -103,7 +104,7 @@ void add_run(CLI::App& app, arguments& to) {
   add_value(app, "--timeout", "TIME",
             format("How long one sample may take (default {} s)", default_sample_seconds),
             [&run](text flag, text value) { run.timeout = parse_time(flag, value); });
-  add_path(app, "--out", "FILE", "Write the results as JSON; %h is the host name", to.out);
+  add_path(app, "--out", "FILE", "Write the results as JSON; %h is the host, %r the rank", to.out);
   add_path(app, "--junit", "FILE", "Write them as JUnit XML", to.junit);
   add_path(app, "--prometheus", "FILE", "Write them for a textfile collector", to.prometheus);
   add_path(app, "--baseline", "FILE", "Also compare with this earlier result", to.before);
@@ -115,6 +116,7 @@ int run_program(int argc, char** argv) {
   bool (*command)(const arguments&) = nullptr;
   CLI::App app{"Is this NVIDIA driver install good, and is it worse than before?", "shakedown"};
   app.footer("Exit codes: 0 good, 1 a failure or regression, 2 bad usage or an unusable file.");
+  app.set_version_flag("--version", "shakedown " SHAKEDOWN_VERSION, "Print the release and exit");
   app.require_subcommand(0, 1);
   const auto add_command = [&](text name, text help, decltype(command) chosen) -> CLI::App& {
     return *app.add_subcommand(name, help)->callback([&command, chosen] { command = chosen; });
@@ -148,8 +150,8 @@ int run_program(int argc, char** argv) {
 
   try {
     app.parse(argc, argv);
-  } catch (const CLI::CallForHelp& help) {
-    return app.exit(help);
+  } catch (const CLI::Success& help_or_version) {
+    return app.exit(help_or_version);
   }
   if (command == nullptr) {
     throw refusal{"name a command: list, doctor, run, compare or report; see --help"};

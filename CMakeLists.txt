@@ -2,6 +2,10 @@ cmake_minimum_required(VERSION 3.25)
 project(Shakedown VERSION 0.1.0 LANGUAGES NONE)
 
 include(cmake/Shakedown.cmake)
+# The samples ask for the package, and must not find an installed copy of it.
+set(Shakedown_DIR "${CMAKE_CURRENT_SOURCE_DIR}/cmake")
+# Or CMake 3.27 and later would warn that find_package() ignores SHAKEDOWN_ROOT.
+set(CMAKE_POLICY_DEFAULT_CMP0144 NEW)
 
 file(GLOB sample_lists CONFIGURE_DEPENDS samples/*/*/CMakeLists.txt)
 foreach(sample_list IN LISTS sample_lists)
@@ -14,6 +18,14 @@ add_subdirectory(tools/shakedown)
 # Otherwise Make's "Built target" would follow the verdict.
 if(PROJECT_IS_TOP_LEVEL)
   set_property(GLOBAL PROPERTY TARGET_MESSAGES OFF)
+endif()
+
+option(SHAKEDOWN_INSTALL "Have install rules" ${PROJECT_IS_TOP_LEVEL})
+if(SHAKEDOWN_INSTALL)
+  include(cmake/Install.cmake)
+  if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/Package.cmake)
+  endif()
 endif()
 
 option(SHAKEDOWN_BUILD_TESTS "Build the tests of the suite itself" ${PROJECT_IS_TOP_LEVEL})

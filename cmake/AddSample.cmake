@@ -12,21 +12,31 @@ function(add_sample name)
       " [NEEDS <capability>...])")
   endif()
 
+  if(NOT CMAKE_CUDA_COMPILER_LOADED)
+    message(FATAL_ERROR
+      " add_sample(${name}) is called from a folder in which CUDA is not enabled.\n"
+      " Add CXX and CUDA to the LANGUAGES of your top-level project().")
+  endif()
+
   # A file, not -D flags: nvcc splits those at commas.
   configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/identity.cpp.in" ${name}_identity.cpp @ONLY)
 
   add_executable(${name} main.cu "${CMAKE_CURRENT_BINARY_DIR}/${name}_identity.cpp")
   target_link_libraries(${name} PRIVATE Shakedown::common)
-  add_dependencies(${name} shakedown_cccl_version)
+  # An install brings its own CCCL, and needs no such check.
+  if(TARGET shakedown_cccl_version)
+    add_dependencies(${name} shakedown_cccl_version)
+  endif()
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
   shakedown_enable_warnings(${name})
   if(arg_CUDAX)
-    if(NOT SHAKEDOWN_CUDAX_INCLUDE)
+    get_property(cudax GLOBAL PROPERTY SHAKEDOWN_CUDAX_INCLUDE)
+    if(NOT cudax)
       message(FATAL_ERROR
         " The CCCL in ${CCCL_DIR} lacks CUDA Experimental (cudax), which ${name} needs.\n"
         " Set CCCL_ROOT to a copy that has it, such as conda-forge's or a git checkout.")
     endif()
-    target_include_directories(${name} PRIVATE "${SHAKEDOWN_CUDAX_INCLUDE}")
+    target_include_directories(${name} PRIVATE "${cudax}")
   endif()
 
   set(labels sample ${arg_TOPIC})
@@ -41,3 +51,10 @@ function(add_sample name)
   set_property(GLOBAL APPEND PROPERTY SHAKEDOWN_SAMPLES ${name})
   _shakedown_add_to_catalog(${name} "${arg_TOPIC}" "${arg_SUMMARY}" ${arg_QUICK} "${arg_NEEDS}")
 endfunction()
+
+# A macro, because enable_testing() in a function does not reach the subdirectories.
+# Its callers lie beside the template.
+macro(_shakedown_enable_testing)
+  enable_testing()
+  configure_file("${CMAKE_CURRENT_LIST_DIR}/CTestCustom.cmake.in" CTestCustom.cmake @ONLY)
+endmacro()

@@ -73,6 +73,9 @@ if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT "$ENV{CUDAARCHS}" STREQUAL "")
 endif()
 if(DEFINED CMAKE_CUDA_ARCHITECTURES)
   enable_language(CUDA)
+elseif(SHAKEDOWN_DEFAULT_ARCHITECTURES)
+  set(CMAKE_CUDA_ARCHITECTURES "${SHAKEDOWN_DEFAULT_ARCHITECTURES}")
+  enable_language(CUDA)
 else()
   # PTX for the oldest GPU that CUDA 13 supports: the driver compiles it for any later one.
   set(CMAKE_CUDA_ARCHITECTURES 75-virtual)
@@ -92,4 +95,14 @@ function(shakedown_enable_warnings target)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:${warnings}>"
     "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${for_nvcc}>")
+endfunction()
+
+# Of whatever links to the target.
+function(_shakedown_require_cxx20 target)
+  # CMake 3.25.1 does not know that nvcc has C++20, and rejects cuda_std_20.
+  if("cuda_std_20" IN_LIST CMAKE_CUDA_COMPILE_FEATURES)
+    target_compile_features(${target} INTERFACE cxx_std_20 cuda_std_20)
+  else()
+    target_compile_options(${target} INTERFACE -std=c++20)
+  endif()
 endfunction()

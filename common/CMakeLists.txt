@@ -26,13 +26,8 @@ target_include_directories(shakedown_common SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_
   $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
 shakedown_enable_warnings(shakedown_common)
 
-# CMake 3.25.1 does not know that nvcc has C++20, and rejects cuda_std_20.
-if("cuda_std_20" IN_LIST CMAKE_CUDA_COMPILE_FEATURES)
-  target_compile_features(shakedown_common PUBLIC cxx_std_20 cuda_std_20)
-else()
-  target_compile_features(shakedown_common PRIVATE cxx_std_20)
-  target_compile_options(shakedown_common INTERFACE -std=c++20)
-endif()
+target_compile_features(shakedown_common PRIVATE cxx_std_20)
+_shakedown_require_cxx20(shakedown_common)
 
 # Linking to common gives it the include path of a sample.
 add_library(shakedown_cccl_version OBJECT src/cccl_version.cu)

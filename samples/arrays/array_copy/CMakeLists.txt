@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(array_copy LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(array_copy TOPIC arrays
   NEEDS "an array as large as --size"

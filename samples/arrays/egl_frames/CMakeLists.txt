@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(egl_frames LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(egl_frames TOPIC arrays
   NEEDS "EGL, when it is built and when it runs" "EGLStreams"

@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(mipmapped_array LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(mipmapped_array TOPIC arrays
   SUMMARY "Fill each level of a mipmapped array, and sample it by level")

@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(texture_surface LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(texture_surface TOPIC arrays
   NEEDS "a surface as large as --size"

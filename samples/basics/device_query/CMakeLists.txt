@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(device_query LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(device_query TOPIC basics QUICK
   SUMMARY "List the GPUs and versions, and check them from inside a kernel")

@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(error_handling LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(error_handling TOPIC basics
   NEEDS "memory pools" "the default compute mode"

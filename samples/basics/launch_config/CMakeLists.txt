@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(launch_config LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(launch_config TOPIC basics
   NEEDS "memory pools"

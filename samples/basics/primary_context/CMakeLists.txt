@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(primary_context LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(primary_context TOPIC basics
   SUMMARY "Start, share and reset the context that CCCL, the runtime and the driver API use")

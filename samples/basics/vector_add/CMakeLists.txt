@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(vector_add LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(vector_add TOPIC basics QUICK
   NEEDS "memory pools" "pinned memory pools"

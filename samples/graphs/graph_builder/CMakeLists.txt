@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(graph_builder LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(graph_builder TOPIC graphs CUDAX
   NEEDS "memory pools"

@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(graph_nodes LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(graph_nodes TOPIC graphs
   NEEDS "memory pools" "pinned memory pools"

@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(ipc_memory LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(ipc_memory TOPIC ipc QUICK
   NEEDS "CUDA IPC" "the default compute mode"

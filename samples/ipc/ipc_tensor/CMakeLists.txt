@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(ipc_tensor LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(ipc_tensor TOPIC ipc
   NEEDS "CUDA IPC" "the default compute mode"

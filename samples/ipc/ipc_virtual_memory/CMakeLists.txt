@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(ipc_virtual_memory LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(ipc_virtual_memory TOPIC ipc
   NEEDS "memory that exports as a file descriptor" "the default compute mode"

@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(managed_memory LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(managed_memory TOPIC memory
   NEEDS "managed memory that moves on demand"

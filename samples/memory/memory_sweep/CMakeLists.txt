@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(memory_sweep LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(memory_sweep TOPIC memory
   NEEDS "pinned memory pools"

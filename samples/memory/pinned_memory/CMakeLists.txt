@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(pinned_memory LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(pinned_memory TOPIC memory
   NEEDS "memory pools" "pinned memory pools" "registering host memory" "mapping host memory"

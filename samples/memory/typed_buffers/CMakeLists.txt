@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(typed_buffers LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(typed_buffers TOPIC memory
   NEEDS "memory pools" "pinned memory pools"

@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(unified_addressing LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(unified_addressing TOPIC memory
   NEEDS "unified addressing" "memory pools" "pinned memory pools" "managed memory pools"

@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(virtual_memory LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(virtual_memory TOPIC memory
   NEEDS "virtual memory management"

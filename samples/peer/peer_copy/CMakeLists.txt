@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(peer_copy LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(peer_copy TOPIC peer QUICK
   NEEDS "two GPUs" "memory pools"

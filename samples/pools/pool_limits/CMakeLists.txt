@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(pool_limits LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(pool_limits TOPIC pools
   NEEDS "memory pools"

@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(pool_reuse LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(pool_reuse TOPIC pools QUICK
   NEEDS "memory pools"

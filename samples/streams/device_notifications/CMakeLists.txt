@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(device_notifications LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(device_notifications TOPIC streams
   NEEDS "memory pools" "asynchronous notifications"

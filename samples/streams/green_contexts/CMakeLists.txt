@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(green_contexts LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(green_contexts TOPIC streams CUDAX
   NEEDS "memory pools" "enough SMs for two groups"

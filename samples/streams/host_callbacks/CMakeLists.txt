@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(host_callbacks LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(host_callbacks TOPIC streams
   NEEDS "pinned memory pools"

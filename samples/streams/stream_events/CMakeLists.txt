@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(stream_events LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(stream_events TOPIC streams
   NEEDS "memory pools"

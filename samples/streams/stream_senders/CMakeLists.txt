@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(stream_senders LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(stream_senders TOPIC streams CUDAX
   NEEDS "memory pools" "pinned memory pools" "managed memory that moves on demand"

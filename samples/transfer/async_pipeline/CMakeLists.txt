@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(async_pipeline LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(async_pipeline TOPIC transfer QUICK
   NEEDS "memory pools" "pinned memory pools"

@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(batched_copy LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(batched_copy TOPIC transfer
   NEEDS "memory pools" "pinned memory pools"

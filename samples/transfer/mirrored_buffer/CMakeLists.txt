@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(mirrored_buffer LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(mirrored_buffer TOPIC transfer
   NEEDS "memory pools" "pinned memory pools"

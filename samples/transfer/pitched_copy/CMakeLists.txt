@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(pitched_copy LANGUAGES NONE)
-include(../../../cmake/Shakedown.cmake)
+find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(pitched_copy TOPIC transfer
   SUMMARY "Pitched 2-D and 3-D memory: fills, partial copies and mdspan")

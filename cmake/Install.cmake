@@ -1,0 +1,62 @@
+# The install rules. The layout is the same on every distribution, because sites put it in scripts,
+# and the programs and the CMake package find each other by it.
+include(CMakePackageConfigHelpers)
+
+install(TARGETS shakedown DESTINATION bin)
+
+# Last, because a parent project's own samples are in samples.json too.
+function(_shakedown_install_samples)
+  get_property(samples GLOBAL PROPERTY SHAKEDOWN_SAMPLES)
+  install(TARGETS ${samples} DESTINATION libexec/shakedown)
+  install(FILES "${CMAKE_BINARY_DIR}/bin/samples.json" DESTINATION libexec/shakedown)
+endfunction()
+cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _shakedown_install_samples)
+
+install(PROGRAMS fleet/slurm/health-check.sh fleet/slurm/shakedown.sbatch
+        DESTINATION share/shakedown/slurm)
+install(PROGRAMS fleet/kubernetes/jobs.sh DESTINATION share/shakedown/kubernetes)
+install(FILES fleet/kubernetes/Containerfile fleet/kubernetes/job.yaml
+        DESTINATION share/shakedown/kubernetes)
+install(DIRECTORY samples DESTINATION share/shakedown REGEX "/samples/[^/]+/[^/]+/build$" EXCLUDE)
+install(FILES tools/shakedown/result.schema.json DESTINATION share/shakedown)
+install(FILES tools/shakedown/completion.bash
+        DESTINATION share/bash-completion/completions RENAME shakedown)
+install(FILES LICENSE packaging/THIRD-PARTY.md DESTINATION share/doc/shakedown)
+
+# What find_package(Shakedown) needs.
+install(TARGETS shakedown_common DESTINATION lib/shakedown)
+install(DIRECTORY common/sample DESTINATION include/shakedown)
+write_basic_package_version_file(ShakedownConfigVersion.cmake
+  COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(FILES cmake/InstalledConfig.cmake
+        DESTINATION lib/cmake/Shakedown RENAME ShakedownConfig.cmake)
+install(FILES
+  "${CMAKE_CURRENT_BINARY_DIR}/ShakedownConfigVersion.cmake"
+  cmake/AddSample.cmake
+  cmake/Catalog.cmake
+  cmake/CTestCustom.cmake.in
+  cmake/ExplainSkips.cmake
+  cmake/Toolchain.cmake
+  cmake/identity.cpp.in
+  DESTINATION lib/cmake/Shakedown)
+
+# CCCL's and fmt's types cross into common, so a sample must see the headers that it was built with.
+function(_shakedown_install_headers library folder header)
+  find_path(parent "${folder}/${header}" NO_CACHE NO_DEFAULT_PATH REQUIRED ${ARGN})
+  install(DIRECTORY "${parent}/${folder}" DESTINATION include/shakedown/${library})
+endfunction()
+
+block()
+  set(in_cccl PATHS "${CCCL_DIR}/../../.."
+              PATH_SUFFIXES include/cccl include libcudacxx/include cub thrust)
+  _shakedown_install_headers(cccl cuda version ${in_cccl})
+  _shakedown_install_headers(cccl nv target ${in_cccl})
+  _shakedown_install_headers(cccl cub version.cuh ${in_cccl})
+  _shakedown_install_headers(cccl thrust version.h ${in_cccl})
+  get_property(cudax GLOBAL PROPERTY SHAKEDOWN_CUDAX_INCLUDE)
+  if(cudax AND NOT EXISTS "${cudax}/cuda/version")
+    _shakedown_install_headers(cccl cuda experimental PATHS "${cudax}")
+  endif()
+  get_target_property(fmt fmt::fmt-header-only INTERFACE_INCLUDE_DIRECTORIES)
+  _shakedown_install_headers(fmt fmt base.h PATHS ${fmt})
+endblock()

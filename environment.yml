@@ -1,0 +1,27 @@
+# Everything that a build needs, for a machine with no CUDA Toolkit. Only the driver is not here.
+name: shakedown
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # The toolkit and the tools.
+  - cuda-version>=13.0,<14
+  - cuda-nvcc
+  - cuda-cudart-dev
+  - gxx_linux-64>=11,<15
+  - cmake>=3.25
+  - make
+  # The libraries, as in cmake/Pins.cmake.
+  - cccl=3.2.0
+  - cli11=2.7.2
+  - fmt=12.2.0
+  - inja=3.5.0
+  - nlohmann_json=3.11.3
+  # For egl_frames.
+  - libegl-devel
+  # For the tests.
+  - cuda-driver-dev
+  - cuda-sanitizer-api
+  - doctest=2.5.2
+  - jsonschema
+  - pytest

@@ -56,15 +56,29 @@ function(_shakedown_find_nvcc)
     " Install it, set CUDACXX to its nvcc, and configure again with --fresh.")
 endfunction()
 
+function(_shakedown_use_cxx_for_cuda)
+  # conda tells nvcc the compiler in this way, and nvcc warns of each file if it is told again.
+  if("$ENV{NVCC_PREPEND_FLAGS}" MATCHES "-ccbin[= ]([^ ]+)")
+    get_filename_component(named "${CMAKE_MATCH_1}" PROGRAM)
+    if(named STREQUAL CMAKE_CXX_COMPILER)
+      unset(CMAKE_CUDA_HOST_COMPILER PARENT_SCOPE)
+      return()
+    endif()
+  endif()
+  set(CMAKE_CUDA_HOST_COMPILER "${CMAKE_CXX_COMPILER}" PARENT_SCOPE)
+endfunction()
+
 # common and the samples are linked together, so one host compiler must build both.
 if(NOT CMAKE_CUDA_HOST_COMPILER)
   set(CMAKE_CUDA_HOST_COMPILER "$ENV{CUDAHOSTCXX}")
 endif()
 if(NOT CMAKE_CUDA_HOST_COMPILER)
-  set(CMAKE_CUDA_HOST_COMPILER "${CMAKE_CXX_COMPILER}")
+  _shakedown_use_cxx_for_cuda()
 endif()
 _shakedown_check_host_compiler("${CMAKE_CXX_COMPILER}")
-_shakedown_check_host_compiler("${CMAKE_CUDA_HOST_COMPILER}")
+if(CMAKE_CUDA_HOST_COMPILER)
+  _shakedown_check_host_compiler("${CMAKE_CUDA_HOST_COMPILER}")
+endif()
 _shakedown_find_nvcc()
 
 # Our default stays out of the cache, so that the user's choice also wins in an existing build.

@@ -4,8 +4,10 @@
 
 #include <doctest/doctest.h>
 
+#include <csignal>
 #include <future>
 #include <random>
+#include <thread>
 
 namespace {
 
@@ -122,6 +124,27 @@ TEST_CASE("the socket is private, carries a descriptor, and is removed") {
   }
   CHECK(!std::filesystem::exists(path));
   CHECK_THROWS_WITH(ipc::borrow(path, [](auto) {}), Contains("no exporter is listening"));
+}
+
+TEST_CASE("a signal does not end a loan") {
+  struct sigaction interrupt{}; // without SA_RESTART
+  interrupt.sa_handler = [](int) {};
+  REQUIRE(sigaction(SIGUSR1, &interrupt, nullptr) == 0);
+  const test::scratch_folder folder;
+  const std::string path = folder.path() / "tensor";
+  const ipc::listener exporter{path};
+  std::packaged_task<void()> lend{[&] { exporter.lend(ipc::encode(example())); }};
+  auto lent = lend.get_future();
+  std::jthread lender{std::move(lend)};
+  const auto pester = [&] {
+    for (int sent = 0; sent < 5; ++sent) {
+      pthread_kill(lender.native_handle(), SIGUSR1);
+      REQUIRE(lent.wait_for(std::chrono::milliseconds{10}) == std::future_status::timeout);
+    }
+  };
+  pester();
+  ipc::borrow(path, [&](auto) { pester(); });
+  CHECK_NOTHROW(lent.get());
 }
 
 TEST_CASE("an importer that fails is an error for the exporter") {

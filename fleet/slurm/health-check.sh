@@ -45,7 +45,7 @@ status=$?
 cause=$(first_error "$output")
 case $status in
 0) exit 0 ;;
-2 | 126 | 127) refuse "${output##*$'\n'}" ;;
+2 | 126 | 127) [[ -n $cause ]] || refuse "${output##*$'\n'}" ;; # a full disk excuses no GPU
 124 | 137) cause=${cause:-"the quick samples did not finish within $seconds s"} ;;
 *) cause=${cause:-"the run ended with status $status: ${output##*$'\n'}"} ;;
 esac

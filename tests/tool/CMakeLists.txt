@@ -23,15 +23,35 @@ set(environment
   "PYTHON=${SHAKEDOWN_PYTHON}"
   "PROMTOOL=${SHAKEDOWN_PROMTOOL}")
 
+# To install this build, and to configure other projects with its tools.
+list(APPEND environment
+  "CMAKE=${CMAKE_COMMAND}"
+  "CMAKE_GENERATOR=${CMAKE_GENERATOR}"
+  "CXX=${CMAKE_CXX_COMPILER}"
+  "CUDACXX=${CMAKE_CUDA_COMPILER}"
+  "BUILD=${CMAKE_BINARY_DIR}"
+  "VERSION=${PROJECT_VERSION}")
+foreach(package IN ITEMS CCCL CLI11 fmt inja nlohmann_json)
+  list(APPEND environment "USED_${package}=${${package}_DIR}")
+endforeach()
+set_property(GLOBAL PROPERTY pytest_environment "${environment}")
+
+# add_pytest(<suite> <part> [<need>...]) registers tests/<suite>/test_<part>.py.
+function(add_pytest suite part)
+  get_property(environment GLOBAL PROPERTY pytest_environment)
+  add_test(NAME ${suite}.${part}
+    COMMAND bash "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/pytest.sh" ${suite}.${part} ${ARGN})
+  set_tests_properties(${suite}.${part} PROPERTIES
+    LABELS ${suite} TIMEOUT 300 SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
+endfunction()
+
 # What a case needs besides pytest.
 set(needs_schema jsonschema)
 set(needs_prometheus promtool)
 
-foreach(part IN ITEMS benchmark codes compare doctor files fixtures list prometheus report run schema)
-  add_test(NAME tool.${part}
-    COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/pytest.sh" ${part} ${needs_${part}})
-  set_tests_properties(tool.${part} PROPERTIES
-    LABELS tool TIMEOUT 300 SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
+foreach(part IN ITEMS benchmark checks codes compare completion doctor files fixtures list
+                      prometheus rank report run schema)
+  add_pytest(tool ${part} ${needs_${part}})
 endforeach()
 # The lock keeps its file in /dev/shm out of the sight of a fault campaign.
 set_tests_properties(tool.run PROPERTIES RESOURCE_LOCK gpu)

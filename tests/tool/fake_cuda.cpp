@@ -13,8 +13,10 @@ CUresult cuDriverGetVersion(int* driverVersion) {
 }
 
 CUresult cuInit(unsigned /*flags*/) {
-  std::puts("a driver that chatters");
-  std::fflush(stdout);
+  if (setting("FAKE_QUIET", 0) == 0) {
+    std::puts("a driver that chatters");
+    std::fflush(stdout);
+  }
   return static_cast<CUresult>(fake::start("FAKE_INIT"));
 }
 

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Usage: pytest.sh PART [NEED...]
-# Runs test_PART.py, or skips if this machine lacks pytest, a Python package or promtool.
+# Usage: pytest.sh SUITE.PART [NEED...]
+# Runs tests/SUITE/test_PART.py, or skips if this machine lacks pytest, a package or promtool.
 set -euo pipefail
-part=$1
+here=$(dirname "$0")
+name=$1
 shift
 
 has() {
@@ -15,8 +16,9 @@ has() {
 
 for need in pytest "$@"; do
   if ! has "$need"; then
-    echo "SKIP tool.$part: $need is not installed; see docs/building.md"
+    echo "SKIP $name: $need is not installed; see docs/building.md"
     exit 77
   fi
 done
-exec "$PYTHON" -B -m pytest -q -p no:cacheprovider "$(dirname "$0")/test_$part.py"
+export PYTHONPATH=$here:$here/../package${PYTHONPATH:+:$PYTHONPATH}
+exec "$PYTHON" -B -m pytest -q -p no:cacheprovider "$here/../${name%.*}/test_${name#*.}.py"

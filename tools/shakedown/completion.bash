@@ -51,7 +51,9 @@ _shakedown() {
   fi
 
   case $kind in
-  NAME*) _shakedown_offer "${word##*,}" "${word%"${word##*,}"}" < <(_shakedown_samples "$program") ;;
+  NAME*) # the last of a list with commas
+    _shakedown_offer "${word##*,}" "${word%"${word##*,}"}" < <(_shakedown_samples "$program")
+    ;;
   *FILE*) mapfile -t COMPREPLY < <(compgen -f -- "$word") ;;
   DIR) mapfile -t COMPREPLY < <(compgen -d -- "$word") ;;
   esac

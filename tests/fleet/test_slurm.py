@@ -1,0 +1,184 @@
+"""The installed batch script and health check, under a real Slurm."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import subprocess
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+from cluster import Cluster
+from harness import HOSTILE, Done, Machine, codes, is_plain, load
+from installing import NO_DRIVER, attempt, succeed
+
+IDLE = {"n1": "idle", "n2": "idle"}
+
+
+@pytest.fixture
+def slurm(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Cluster]:
+    """A new one for each test: a node that is resumed takes a minute or more to count as idle."""
+    cluster = Cluster(tmp_path_factory.mktemp("slurm"))
+    yield cluster
+    cluster.stop()
+
+
+@pytest.fixture
+def machine(tmp_path: Path) -> Machine:
+    return Machine(tmp_path)
+
+
+class Batch:
+    def __init__(self, slurm: Cluster, prefix: Path, folder: Path) -> None:
+        self.slurm, self.prefix, self.folder = slurm, prefix, folder
+        self.results = folder / "100%h $(of) results"
+        self.job = ""
+
+    def submit(self, *flags: object, **env: str) -> Batch:
+        path = {"PATH": f"{self.prefix}/bin:{os.environ['PATH']}"}
+        script = self.prefix / "share/shakedown/slurm/shakedown.sbatch"
+        line = ["sbatch", "--parsable", "--nodes=2", script, self.results.name, *flags]
+        self.job = succeed(*line, cwd=self.folder, env=path | env).strip()
+        return self
+
+    def finish(self) -> tuple[int, str]:
+        self.slurm.wait_for_jobs()
+        shown = succeed("scontrol", "show", "job", self.job)
+        output = (self.folder / f"slurm-{self.job}.out").read_text()
+        return int(shown.split(" ExitCode=")[1].split(":")[0]), output
+
+
+@pytest.fixture
+def batch(slurm: Cluster, prefix: Path, tmp_path: Path) -> Batch:
+    return Batch(slurm, prefix, tmp_path)
+
+
+def test_a_job_finds_that_both_nodes_have_no_driver(batch: Batch) -> None:
+    status, output = batch.submit(**NO_DRIVER).finish()
+    assert (status, output.splitlines()[-1]) == (1, "FAIL 2 of 2 nodes failed"), output
+    for host in ("alpha", "beta"):
+        record = load(batch.results / f"{host}.json")
+        assert (record["host"], codes(record)[0]) == (host, "no_driver")
+        assert host in (batch.results / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_job_passes_good_nodes_and_never_reuses_results(batch: Batch, machine: Machine) -> None:
+    flags = machine.line("run")[1:]
+    status, output = batch.submit(*flags, **machine.env).finish()
+    assert status == 0 and output.splitlines()[-1].startswith("PASS all 2 nodes passed"), output
+
+    earlier = {file: file.read_bytes() for file in batch.results.iterdir()}
+    status, output = batch.submit(*flags, **machine.env).finish()
+    assert status == 2 and "name a new folder" in output
+    assert {file: file.read_bytes() for file in batch.results.iterdir()} == earlier
+
+
+def test_a_job_names_the_node_that_hangs(batch: Batch, machine: Machine, prefix: Path) -> None:
+    program = batch.folder / "hangs-on-beta"
+    program.write_text(
+        '#!/bin/sh\n[ "$1 $(hostname)" = "run beta" ] && exec sleep 300\n'
+        f'exec {shlex.quote(str(prefix / "bin/shakedown"))} "$@"\n'
+    )
+    program.chmod(0o755)
+    batch.submit(*machine.line("run")[1:], **machine.env, SHAKEDOWN=str(program))
+    batch.slurm.wait_until((batch.results / "alpha.json").exists)
+    succeed("scancel", "--batch", "--signal=USR1", batch.job)  # as Slurm does near the time limit
+    status, output = batch.finish()
+    assert (status, output.splitlines()[-1][:24]) == (1, "FAIL 1 of 2 nodes failed"), output
+    assert "beta: it has no result" in output
+
+
+def health_check(prefix: Path) -> Path:
+    return prefix / "share/shakedown/slurm/health-check.sh"
+
+
+def test_slurmd_drains_nodes_with_no_driver_once_they_are_idle(
+    slurm: Cluster, prefix: Path, tmp_path: Path
+) -> None:
+    job = slurm.occupy("n2")
+    check = shlex.join(["env", f"LD_AUDIT={NO_DRIVER['LD_AUDIT']}", str(health_check(prefix))])
+    slurm.check_health_with(f"{check}; echo $? >>{tmp_path}/$SLURMD_NODENAME")
+    slurm.wait_for(n1="drained")
+    slurm.wait_until(lambda: (tmp_path / "n2").exists() and (tmp_path / "n2").read_text())
+    assert set((tmp_path / "n2").read_text().split()) == {"0"}
+    assert slurm.show("%T")["n2"] == "allocated"
+
+    succeed("scancel", job)
+    slurm.wait_for(n1="drained", n2="drained")
+    for reason in slurm.show("%E").values():
+        assert reason.startswith("shakedown: no_driver: no NVIDIA driver library was found")
+
+
+def check_n1(prefix: Path, machine: Machine, *flags: str, **env: str) -> Done:
+    env = machine.env | {"SLURMD_NODENAME": "n1"} | env
+    return attempt(health_check(prefix), *machine.line("run")[1:], *flags, env=env)
+
+
+def test_a_good_node_stays_and_only_quick_samples_run(
+    slurm: Cluster, prefix: Path, machine: Machine
+) -> None:
+    machine.install("pass_quick", "mismatch")
+    assert check_n1(prefix, machine, "--out", str(machine.out)).returncode == 0
+    assert [one["sample"] for one in load(machine.out)["results"]] == ["pass_quick"]
+    assert slurm.show("%T") == IDLE
+
+
+def test_the_cause_stays_text_and_is_not_replaced(
+    slurm: Cluster, prefix: Path, machine: Machine, tmp_path: Path
+) -> None:
+    machine.install("mismatch_quick")
+    text = f"$(>{tmp_path}/made) NodeName=n2 State=DOWN"
+    assert check_n1(prefix, machine, REASON=f"{text} {HOSTILE}").returncode == 1
+    assert slurm.show("%T") == {"n1": "drained", "n2": "idle"}
+    reason = slurm.show("%E")["n1"]
+    assert reason.startswith(f"shakedown: wrong_data: mismatch_quick on GPU 0: {text}")
+    assert is_plain(reason) and not (tmp_path / "made").exists()
+
+    assert check_n1(prefix, machine, REASON="another").returncode == 0
+    assert slurm.show("%E")["n1"] == reason
+
+
+def test_a_hang_drains_in_time(slurm: Cluster, prefix: Path, machine: Machine) -> None:
+    machine.install("hang_quick")
+    start = time.monotonic()
+    assert check_n1(prefix, machine, SHAKEDOWN_SECONDS="1").returncode == 1
+    assert time.monotonic() - start < 10
+    assert slurm.show("%E")["n1"] == "shakedown: the quick samples did not finish within 1 s"
+
+
+def test_a_report_that_cannot_be_written_does_not_excuse_the_node(
+    slurm: Cluster, prefix: Path, machine: Machine, tmp_path: Path
+) -> None:
+    machine.install("crash_quick")
+    (tmp_path / "reports").mkdir()
+    (machine.samples / "crash_quick").write_text(f"#!/bin/sh\nrmdir {tmp_path}/reports\nkill -9 $$")
+    assert check_n1(prefix, machine, "--out", f"{tmp_path}/reports/out.json").returncode == 1
+    assert not (tmp_path / "reports").exists()
+    assert slurm.show("%E")["n1"].startswith("shakedown: crash: ")
+
+
+def test_a_job_that_starts_meanwhile_excuses_the_node(
+    slurm: Cluster, prefix: Path, machine: Machine
+) -> None:
+    machine.install("hang_quick")
+    pids = machine.samples / "hang_quick.pids"
+    env = machine.env | {"SLURMD_NODENAME": "n1", "SHAKEDOWN_SECONDS": "100"}
+    with subprocess.Popen([health_check(prefix), *machine.line("run")[1:]], env=env) as check:
+        slurm.wait_until(lambda: pids.exists() and pids.read_text())
+        slurm.occupy("n1")
+        os.kill(int(pids.read_text()), 9)
+    assert (check.returncode, slurm.show("%T")["n1"]) == (1, "allocated")
+
+
+def test_a_mistake_in_the_set_up_drains_nothing(
+    slurm: Cluster, prefix: Path, machine: Machine
+) -> None:
+    for done, culprit in [
+        (check_n1(prefix, machine, "--frobnicate"), "--frobnicate"),
+        (check_n1(prefix, machine, SHAKEDOWN_SECONDS="soon"), "SHAKEDOWN_SECONDS"),
+        (check_n1(prefix, machine, SLURMD_NODENAME="n3"), "n3"),
+    ]:
+        assert done.returncode == 2 and culprit in done.stderr
+    assert slurm.show("%T") == IDLE

@@ -1,0 +1,3 @@
+from installing import prefix
+
+__all__ = ["prefix"]

@@ -55,7 +55,7 @@ auto read_back(cuda::stream_ref stream, const Range& source) {
   return finished;
 }
 
-namespace {
+namespace { // NOLINT(misc-anonymous-namespace-in-header): each program needs its own probe
 
 // It is built with the sample's own flags, so it has code for a GPU exactly when the sample does.
 __global__ void probe() {}

@@ -74,7 +74,7 @@ void mirror_gpu(const sample::context& run) {
   cuda::device_memory_pool pool{device, {.max_pool_size = 64U << 20U}};
   const cuda::stream one{device};
   const cuda::stream other{device};
-  auto film = cuda::make_buffer<unsigned>(one, cuda::pinned_default_memory_pool(), steps * 300,
+  auto film = cuda::make_buffer<unsigned>(one, cuda::pinned_default_memory_pool(), steps * 300UL,
                                           cuda::no_init);
   one.sync();
 

@@ -20,7 +20,7 @@ void expect_refusal(const sample::context& run, const std::string& cause, const 
   } catch (const ipc::error& problem) {
     said = problem.what();
   }
-  run.expect(said.find(cause) != std::string::npos, "\"{}\" says \"{}\"", said, cause);
+  run.expect(said.find(cause) != std::string::npos, R"("{}" says "{}")", said, cause);
 }
 
 void refuse_import(const sample::context& run, const std::string& cause,

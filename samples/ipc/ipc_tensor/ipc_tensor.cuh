@@ -52,7 +52,7 @@ T attribute_of(const void* pointer, CUpointer_attribute which) {
         "cudaGetDriverEntryPointByVersion");
   T value{};
   const CUresult status = reinterpret_cast<decltype(&cuPointerGetAttribute)>(function)(
-      &value, which, reinterpret_cast<CUdeviceptr>(pointer));
+      static_cast<void*>(&value), which, reinterpret_cast<CUdeviceptr>(pointer));
   check(static_cast<cudaError_t>(status), "cuPointerGetAttribute");
   return value;
 }

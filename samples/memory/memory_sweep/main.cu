@@ -22,8 +22,8 @@ using word = unsigned long long;
 using cells = cuda::std::span<ulonglong2>; // two words: the widest load and store
 
 constexpr unsigned threads = 256;
-constexpr std::size_t write_tile = 2 * threads;  // cells to a block
-constexpr std::size_t check_tile = 64 * threads; // larger, since each block sends a report
+constexpr std::size_t write_tile = 2UL * threads;  // cells to a block
+constexpr std::size_t check_tile = 64UL * threads; // larger, since each block sends a report
 
 // No two words are equal, so one that lands at a wrong address shows. sample::pattern is too slow.
 struct stripes {

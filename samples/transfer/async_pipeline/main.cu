@@ -95,7 +95,7 @@ void async_pipeline(const sample::context& run) {
   // Each pass starts from the result of the one before, so a slip in any of them shows at the end.
   const auto measure = [&](const char* what, sample::pattern data, auto pass) {
     data.write_to(host.data(), n);
-    const auto seconds = sample::time_calls(pass);
+    auto seconds = sample::time_calls(pass);
     const auto expected = [&](std::size_t i) {
       unsigned x = data(i);
       for (unsigned call = 0; call < sample::timing_calls; ++call) {

@@ -107,7 +107,7 @@ void batched_copy(const sample::context& run) {
   const auto measure = [&](const std::string& name, auto pack, std::uint8_t poison) {
     cuda::fill_bytes(stream, packed, poison);
     unsigned* to = packed.data();
-    const auto seconds = sample::time_calls([&] {
+    auto seconds = sample::time_calls([&] {
       pack(stream, table, std::exchange(to, to + stride));
       stream.sync();
     });

@@ -65,7 +65,7 @@ void pageable_staging(const sample::context& run) {
   const auto measure = [&](const char* what, sample::pattern data, auto upload, auto download) {
     data.write_to(host.data(), n);
     std::ranges::fill(words{host}.subspan(n), sample::poison * 0x01010101U);
-    const times taken = round_trips(host, {gpu.data(), gpu.size()}, n, upload, download);
+    times taken = round_trips(host, {gpu.data(), gpu.size()}, n, upload, download);
     run.expect_data(what, words{host}.last(n + sample::guard), n, data);
     const words after = words{gpu.data(), gpu.size()}.last(slide + sample::guard);
     run.expect_poison("the guard on the GPU", sample::read_back(stream, after));

@@ -24,6 +24,7 @@ Wanted argument_of_type(Args... args) {
 template <kind Type>
 constexpr auto plain = [](auto next, auto... args) {
   return intercept(
+      // NOLINTNEXTLINE(modernize-avoid-c-style-cast): it takes the template argument for a cast
       {Type, next.name, argument_of_type<CUstream>(args...), argument_of_type<CUevent>(args...)},
       [&] { return next(args...); });
 };

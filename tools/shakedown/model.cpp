@@ -3,6 +3,8 @@
 #include "advice.hpp"
 #include "text.hpp"
 
+#include <sample/timing.hpp>
+
 #include <algorithm>
 #include <set>
 
@@ -19,13 +21,7 @@ metric typical(const std::vector<metric>& rounds) {
   }
   metric middle = rounds.front();
   middle.value = median(values);
-  middle.noise = median(noises);
-  if (middle.value > 0) {
-    std::ranges::sort(values);
-    const std::size_t quarter = values.size() / 4;
-    const double spread = values[values.size() - 1 - quarter] - values[quarter];
-    middle.noise = std::max(middle.noise, spread / middle.value);
-  }
+  middle.noise = std::max(median(noises), sample::spread(values));
   return middle;
 }
 
@@ -168,6 +164,7 @@ std::string tally(const run_record& run) {
   return codes.empty() ? text : format("{} ({})", text, join({codes.begin(), codes.end()}));
 }
 
+// Unlike sample::median, it halves before it adds: a file may hold any number.
 double median(std::vector<double> values) {
   std::ranges::sort(values);
   return (values.at((values.size() - 1) / 2) / 2) + (values.at(values.size() / 2) / 2);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstddef>
+#include <numeric>
 #include <stdexcept>
 #include <vector>
 
@@ -13,8 +14,7 @@ inline double median(std::vector<double> values) {
     throw std::invalid_argument{"there is no median of no values"};
   }
   std::ranges::sort(values);
-  const std::size_t middle = values.size() / 2;
-  return values.size() % 2 == 1 ? values[middle] : (values[middle - 1] + values[middle]) / 2;
+  return std::midpoint(values[(values.size() - 1) / 2], values[values.size() / 2]);
 }
 
 /// The range of the middle half of the values, over their median: 0.02 is 2%.

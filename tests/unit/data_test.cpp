@@ -67,6 +67,7 @@ TEST_CASE("a struct is shown as bytes") {
 TEST_CASE("timing leaves out the warm-up and takes the median") {
   CHECK(sample::median({9, 1, 2}) == 2);
   CHECK(sample::median({4, 1, 9, 2}) == 3);
+  CHECK(sample::median({1.5e308, 1.5e308}) == 1.5e308); // a result file may hold any number
   CHECK_THROWS(sample::median({}));
   CHECK(sample::gb_per_second(3'000'000'000, 2) == 1.5);
 

@@ -5,6 +5,8 @@
 #include "results.hpp"
 #include "tolerance.hpp"
 
+#include <sample/timing.hpp>
+
 #include <unistd.h>
 
 #include <algorithm>
@@ -130,8 +132,8 @@ void find_slow(fleet& all, const series_key& key, series& line) {
     values.push_back(one.measured.value);
     noises.push_back(one.measured.noise);
   }
-  line.typical = {median(values), key.unit, line.points[0].measured.higher_is_better,
-                  median(noises)};
+  line.typical = {sample::median(values), key.unit, line.points[0].measured.higher_is_better,
+                  sample::median(noises)};
   // Of two, neither is the typical one.
   if (line.points.size() < 3) {
     return;

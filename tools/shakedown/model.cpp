@@ -20,8 +20,8 @@ metric typical(const std::vector<metric>& rounds) {
     noises.push_back(round.noise);
   }
   metric middle = rounds.front();
-  middle.value = median(values);
-  middle.noise = std::max(median(noises), sample::spread(values));
+  middle.value = sample::median(values);
+  middle.noise = std::max(sample::median(noises), sample::spread(values));
   return middle;
 }
 
@@ -162,12 +162,6 @@ std::string tally(const run_record& run) {
     }
   }
   return codes.empty() ? text : format("{} ({})", text, join({codes.begin(), codes.end()}));
-}
-
-// Unlike sample::median, it halves before it adds: a file may hold any number.
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return (values.at((values.size() - 1) / 2) / 2) + (values.at(values.size() / 2) / 2);
 }
 
 } // namespace shakedown

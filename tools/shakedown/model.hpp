@@ -111,6 +111,4 @@ bool passed(const run_record& run);
 /// "29 passed, 0 failed, 3 skipped on 1 GPU", or the one cause if no sample ran.
 std::string tally(const run_record& run);
 
-double median(std::vector<double> values);
-
 } // namespace shakedown

@@ -16,16 +16,26 @@ namespace {
 namespace ex = cuda::experimental::execution;
 using words = cuda::std::span<unsigned>;
 
-// bulk calls these with each index, and with the value that the link before has sent.
+// bulk calls these once for each worker, also with the value that the link before has sent.
 struct generate {
   sample::pattern data;
   words out;
-  __host__ __device__ void operator()(int i) const { out[i] = data(i); }
+  int workers;
+  __host__ __device__ void operator()(int worker) const {
+    for (std::size_t i = worker; i < out.size(); i += workers) {
+      out[i] = data(i);
+    }
+  }
 };
 
 struct subtract {
   words all;
-  __host__ __device__ void operator()(int i, unsigned value) const { all[i] -= value; }
+  int workers;
+  __host__ __device__ void operator()(int worker, unsigned value) const {
+    for (std::size_t i = worker; i < all.size(); i += workers) {
+      all[i] -= value;
+    }
+  }
 };
 
 // then calls this once, and sends on what it returns.
@@ -71,8 +81,10 @@ void stream_senders(const sample::context& run) {
   run.require(device.attribute<cudaDevAttrHostMemoryPoolsSupported>() != 0, "pinned memory pools");
   run.require(device.attribute(cuda::device_attributes::concurrent_managed_access),
               "managed memory that the host may use while a kernel runs");
-  // bulk counts its threads in 32 bits.
-  const std::size_t n = std::min(run.elements<unsigned>({.device = 1, .host = 1}), 1UL << 30U);
+  const std::size_t n = run.elements<unsigned>({.device = 1, .host = 1});
+  // All the threads of a bulk may have to be on the GPU at once. One block of 256 to an SM fits.
+  const std::size_t sms = device.attribute(cuda::device_attributes::multiprocessor_count);
+  const auto workers = static_cast<int>(std::min(n, 256 * sms));
   const sample::pattern data = run.pattern(0);
 
   cuda::device_memory_pool pool{device};
@@ -86,10 +98,10 @@ void stream_senders(const sample::context& run) {
 
   run.step("1. Describe the work");
   const ex::stream_scheduler gpu{stream};
-  auto chain = ex::schedule(gpu)                                             //
-               | ex::bulk(ex::par, static_cast<int>(n), generate{data, all}) //
-               | ex::then(first_and_last{all})                               //
-               | ex::bulk(ex::par, static_cast<int>(n), subtract{all});
+  auto chain = ex::schedule(gpu)                                          //
+               | ex::bulk(ex::par, workers, generate{data, all, workers}) //
+               | ex::then(first_and_last{all})                            //
+               | ex::bulk(ex::par, workers, subtract{all, workers});
   run.expect_poison("the buffer before the start", sample::read_back(stream, buffer));
 
   run.step("2. Connect it to a receiver, start it, and wait");

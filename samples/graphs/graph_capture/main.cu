@@ -11,6 +11,7 @@
 #include <cuda/memory_pool>
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 namespace {
@@ -36,34 +37,47 @@ unsigned scaled(unsigned x, std::size_t i, unsigned times) {
   return x;
 }
 
-// Each of these kernels takes less time to run than to launch.
-void many_kernels(cuda::stream_ref stream, cuda::stream_ref side, words data) {
-  const auto one_block = cuda::make_config(cuda::grid_dims<1>(), cuda::block_dims<tiny>());
-  for (std::size_t first = 0; first < data.size(); first += tiny) {
-    cuda::launch(stream, one_block, scale_half{}, data.subspan(first), 0U, 3U);
-    cuda::launch(side, one_block, scale_half{}, data.subspan(first), 1U, 5U);
-  }
-}
-
 // copy_bytes cannot be captured.
 void copy(cuda::stream_ref stream, words from, words to) {
   sample::check(
       cudaMemcpyAsync(to.data(), from.data(), from.size_bytes(), cudaMemcpyDefault, stream.get()));
 }
 
-// Records what `enqueue` queues on the stream, and on any stream that waits for it.
-template <class Enqueue>
-auto capture(cuda::stream_ref stream, const Enqueue& enqueue) {
-  sample::owner<cudaGraph_t, cudaGraphDestroy> graph;
-  sample::check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeThreadLocal));
-  try {
-    enqueue();
-  } catch (...) { // a stream that is left capturing can never run anything again
-    cudaStreamEndCapture(stream.get(), graph.put());
-    throw;
+// Until end(), it records what is queued on the stream, and on any stream that waits for it.
+class capture {
+public:
+  explicit capture(cuda::stream_ref stream) : stream_{stream} {
+    sample::check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeThreadLocal));
   }
-  sample::check(cudaStreamEndCapture(stream.get(), graph.put()));
-  return graph;
+  capture(const capture&) = delete;
+  capture& operator=(const capture&) = delete;
+  ~capture() {
+    if (open_) { // a stream that an exception leaves capturing can never run anything again
+      cudaStreamEndCapture(stream_.get(), graph_.put());
+    }
+  }
+
+  auto end() {
+    open_ = false;
+    sample::check(cudaStreamEndCapture(stream_.get(), graph_.put()));
+    return std::move(graph_);
+  }
+
+private:
+  cuda::stream_ref stream_;
+  sample::owner<cudaGraph_t, cudaGraphDestroy> graph_;
+  bool open_ = true;
+};
+
+auto instantiate(cudaGraph_t graph) {
+  sample::owner<cudaGraphExec_t, cudaGraphExecDestroy> runnable;
+  sample::check(cudaGraphInstantiate(runnable.put(), graph));
+  return runnable;
+}
+
+void replay(cuda::stream_ref stream, cudaGraphExec_t runnable) {
+  sample::check(cudaGraphLaunch(runnable, stream.get()));
+  stream.sync();
 }
 
 struct capture_state {
@@ -88,6 +102,37 @@ std::vector<cudaGraphEdgeData> edges_of(cudaGraph_t graph) {
   return edges;
 }
 
+// What a graph saves is the cost of launching, so each kernel here is quicker to run than to
+// launch. It scales `data` twice for each of the timing calls.
+void time_tiny_kernels(const sample::context& run, cuda::stream_ref stream, cuda::stream_ref side,
+                       words data) {
+  const std::size_t kernels = 2 * cuda::ceil_div(data.size(), tiny);
+  run.step("4. Time {} tiny kernels: launched one by one, then replayed", kernels);
+  const auto launch_all = [&] {
+    const auto one_block = cuda::make_config(cuda::grid_dims<1>(), cuda::block_dims<tiny>());
+    for (std::size_t first = 0; first < data.size(); first += tiny) {
+      cuda::launch(stream, one_block, scale_half{}, data.subspan(first), 0U, 3U);
+      cuda::launch(side, one_block, scale_half{}, data.subspan(first), 1U, 5U);
+    }
+  };
+  const auto launched = sample::time_calls([&] {
+    launch_all();
+    stream.sync();
+    side.sync();
+  });
+
+  capture recording{stream};
+  side.wait(stream);
+  launch_all();
+  stream.wait(side);
+  const auto runnable = instantiate(recording.end().get());
+  const auto replayed = sample::time_calls([&] { replay(stream, runnable.get()); });
+
+  run.latency("launched", kernels, launched);
+  run.latency("replayed", kernels, replayed);
+  run.speedup("speedup", launched, replayed);
+}
+
 void graph_capture(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
   run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
@@ -107,18 +152,16 @@ void graph_capture(const sample::context& run) {
   stream.sync();
 
   run.step("1. Capture an upload, a fork into two kernels, a join and a download");
-  capture_state forked{};
-  capture_state joined{};
-  const auto graph = capture(stream, [&] {
-    copy(stream, in, work);
-    side.wait(stream); // the fork: this draws the second stream into the capture
-    forked = state_of(side);
-    cuda::launch(stream, config, scale_half{}, words{work.data(), n}, 0U, 3U);
-    cuda::launch(side, config, scale_half{}, words{work.data(), n}, 1U, 5U);
-    stream.wait(side); // every fork must be joined
-    joined = state_of(stream);
-    copy(stream, work, out);
-  });
+  capture recording{stream};
+  copy(stream, in, work);
+  side.wait(stream); // the fork: this draws the second stream into the capture
+  const capture_state forked = state_of(side);
+  cuda::launch(stream, config, scale_half{}, words{work.data(), n}, 0U, 3U);
+  cuda::launch(side, config, scale_half{}, words{work.data(), n}, 1U, 5U);
+  stream.wait(side); // every fork must be joined
+  const capture_state joined = state_of(stream);
+  copy(stream, work, out);
+  const auto graph = recording.end();
 
   run.step("2. Look at what was recorded");
   run.expect(forked.status == cudaStreamCaptureStatusActive, "the second stream was capturing");
@@ -133,43 +176,21 @@ void graph_capture(const sample::context& run) {
              "each waits for a whole node");
 
   run.step("3. Replay it; the addresses are fixed, and the data is not");
-  sample::owner<cudaGraphExec_t, cudaGraphExecDestroy> runnable;
-  sample::check(cudaGraphInstantiate(runnable.put(), graph.get()));
-  for (unsigned replay = 0; replay < replays; ++replay) {
-    const sample::pattern data = run.pattern(replay);
+  const auto runnable = instantiate(graph.get());
+  for (unsigned round = 1; round <= replays; ++round) {
+    const sample::pattern data = run.pattern(round);
     data.write_to(in.data(), n);
-    sample::check(cudaGraphLaunch(runnable.get(), stream.get()));
-    stream.sync();
-    run.expect_data(sample::format("replay {}", replay + 1), out, n,
+    replay(stream, runnable.get());
+    run.expect_data(sample::format("replay {}", round), out, n,
                     [&](std::size_t i) { return scaled(data(i), i, 1); });
   }
 
   const words some{work.data(), std::min(n, std::clamp(n / tiny, 1UL, 500UL) * tiny)};
-  const std::size_t kernels = 2 * cuda::ceil_div(some.size(), tiny);
-  run.step("4. Time {} tiny kernels: launched one by one, then replayed", kernels);
-  const auto launched = sample::time_calls([&] {
-    many_kernels(stream, side, some);
-    stream.sync();
-    side.sync();
-  });
-  const auto chains = capture(stream, [&] {
-    side.wait(stream);
-    many_kernels(stream, side, some);
-    stream.wait(side);
-  });
-  sample::owner<cudaGraphExec_t, cudaGraphExecDestroy> all_at_once;
-  sample::check(cudaGraphInstantiate(all_at_once.put(), chains.get()));
-  const auto replayed = sample::time_calls([&] {
-    sample::check(cudaGraphLaunch(all_at_once.get(), stream.get()));
-    stream.sync();
-  });
-  const sample::pattern last = run.pattern(replays - 1);
+  time_tiny_kernels(run, stream, side, some);
+  const sample::pattern last = run.pattern(replays);
   run.expect_data("every timed pass", sample::read_back(stream, work), n, [&](std::size_t i) {
     return scaled(last(i), i, i < some.size() ? 1 + (2 * sample::timing_calls) : 1);
   });
-  run.latency("launched", kernels, launched);
-  run.latency("replayed", kernels, replayed);
-  run.speedup("speedup", launched, replayed);
 }
 
 } // namespace

@@ -79,7 +79,8 @@ void pageable_staging(const sample::context& run) {
   };
   const times plain = measure("the plain round trips", run.pattern(0), direct, direct);
 
-  const unsigned threads = std::clamp(std::thread::hardware_concurrency(), 1U, 12U);
+  // Enough to fill the bus even while the host's memory is busy, with one core to spare.
+  const unsigned threads = std::clamp(std::thread::hardware_concurrency(), 2U, 16U) - 1;
   run.step("2. Stage it through pinned slots, on {} threads", threads);
   // Small slots for a small size, so that each is still used more than once.
   stager ring{device, pinned.as_ref(), threads,

@@ -49,16 +49,21 @@ public:
   void download(cuda::stream_ref after, std::span<const std::byte> gpu, std::span<std::byte> host) {
     share_out(after, gpu.size(), host.size(), [&](lane& mine, const auto& next_piece) {
       std::span<const std::byte> arrived;
-      std::byte* its_place = nullptr;
+      std::size_t its_place = 0;
+      const auto deliver = [&] { // not std::ranges::copy, which g++ 12 makes a slower loop of
+        if (!arrived.empty()) {
+          std::memcpy(&host[its_place], arrived.data(), arrived.size());
+        }
+      };
       for (piece part = next_piece(); part.size > 0; part = next_piece()) {
         const std::span<std::byte> slot = mine.next_slot(part.size);
         copy(mine, gpu.subspan(part.first, part.size), slot);
-        std::ranges::copy(arrived, its_place); // while this slot is on its way
+        deliver(); // while this slot is on its way
         mine.copied.sync();
         arrived = slot;
-        its_place = &host[part.first];
+        its_place = part.first;
       }
-      std::ranges::copy(arrived, its_place);
+      deliver();
     });
   }
 

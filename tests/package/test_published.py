@@ -55,6 +55,23 @@ def test_sample(prefix: Path, sample: str) -> None:
     assert attempt(program, env=NO_DRIVER | {"SHAKEDOWN_REQUIRE_GPU": "1"}).returncode == 3
 
 
+@pytest.mark.parametrize("name", PUBLISHED["metrics"])
+def test_metrics_in_the_source(name: str) -> None:
+    """All that can be seen of them without a GPU. Two samples append a suffix as they run."""
+    (source,) = ROOT.glob(f"samples/*/{name}/main.cu")
+    stems = [re.sub("_kernel$|_per_piece$", "", metric) for metric in PUBLISHED["metrics"][name]]
+    expect_all(stems, set(re.findall(r'"(\w+)"', source.read_text())), name)
+
+
+@pytest.mark.parametrize("name", PUBLISHED["metrics"])
+def test_metrics_on_a_gpu(prefix: Path, name: str) -> None:
+    done = attempt(prefix / "libexec/shakedown" / name, "--json", "--size", "1MiB")
+    if done.returncode == 77:
+        pytest.skip(json.loads(done.stdout)["reason"])
+    assert done.returncode == 0, done.stdout
+    expect_all(PUBLISHED["metrics"][name], json.loads(done.stdout)["metrics"], name)
+
+
 def test_a_new_sample_is_published_too(prefix: Path) -> None:
     listed = json.loads(succeed(prefix / "bin/shakedown", "list", "--json"))
     new = {f"{one['topic']}/{one['name']}" for one in listed} - set(PUBLISHED["samples"])

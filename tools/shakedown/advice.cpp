@@ -97,7 +97,8 @@ constexpr std::array errors{
     advice{"gpu_vanished", "machine", "A GPU has failed, is hidden or was replaced.",
            "Check nvidia-smi -L and dmesg. After a replacement, make a new baseline."},
     advice{"slower", "run",
-           "The driver, the link or the clocks changed, or something else was using the machine.",
+           "The driver, the link or the clocks changed, or other work was using the machine. In a "
+           "VM, other guests can slow copies to and from the host.",
            "Run it again when idle, with --repeat 5. If it stays slow, undo the change."},
     advice{"unreadable_result", "run", "The file was cut short, or is no result of this release.",
            "Run that node again, or take the file out of the folder."},

@@ -10,8 +10,13 @@
 
 namespace shakedown {
 
-using sample::format;
 using words = std::vector<std::string>;
+
+/// An object, since a function of this name is ambiguous with std::format for a std::string.
+inline constexpr auto format = []<class... Args>(fmt::format_string<const Args&...> text,
+                                                 const Args&... args) {
+  return sample::format(text, args...);
+};
 
 /// One line of valid UTF-8. What could drive a terminal, reorder a line or break XML becomes '?'.
 std::string printable(std::string_view text);

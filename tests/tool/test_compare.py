@@ -69,6 +69,8 @@ def test_an_incomplete_or_empty_run(pair: Pair) -> None:
     assert pair.errors() == ["incomplete"]
     pair.before["complete"], pair.after["results"] = True, []
     assert pair.errors() == ["nothing_checked"]
+    pair.before, pair.after = pair.after, pair.before
+    assert pair.errors() == ["nothing_compared"]
 
 
 @pytest.mark.parametrize(

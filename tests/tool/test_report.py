@@ -79,14 +79,14 @@ def test_slow_nodes_and_odd_drivers_are_warnings(tmp_path: Path) -> None:
 def test_missing_nodes(tmp_path: Path) -> None:
     fill(tmp_path, 2)
     save(tmp_path / "long.json", made_up_run("node2.example.org"))
-    (tmp_path / "hosts").write_text("\ufeffnode0 # the first\r\n\r\nnode1\r\nnode2\r\nnode3\r\n")
+    (tmp_path / "hosts").write_text("\ufeffnode0 # the first\r\n\r\nnode1 slots=8\r\nnode2\r\nnode3\r\n")
     for hosts in (tmp_path / "hosts", "node0,node1.example.org,node2,node3"):
         done, page = report(tmp_path, "--expect-hosts", hosts)
         assert (done.returncode, verdict(done)) == (1, "FAIL 1 of 4 nodes failed")
         assert "node3: it has no result" in page.text
 
 
-@pytest.mark.parametrize("hosts", ["node[0-3]", "/no/such/file", ","])
+@pytest.mark.parametrize("hosts", ["node[0-3]", "/no/such/file", "no-such-file.txt", ","])
 def test_bad_host_lists_are_refused(tmp_path: Path, hosts: str) -> None:
     fill(tmp_path, 1)
     done = shakedown("report", tmp_path, "--expect-hosts", hosts)

@@ -88,6 +88,8 @@ constexpr std::array errors{
            "Read the reasons for the skips, and choose samples that this machine can run."},
     advice{"incomplete", "run", "Ctrl-C, a signal or a scheduler's time limit ended the run.",
            "Run it again, with more time or with --quick."},
+    advice{"nothing_compared", "run", "No sample ran in the earlier run, or only others did.",
+           "Record a baseline on a working install, with the same selection."},
     advice{"now_fails", "run", "Something that changed between the runs broke it.",
            "Follow the sample's own advice, or undo the change."},
     advice{"now_skips", "machine", "The driver or the GPU has lost a capability.",

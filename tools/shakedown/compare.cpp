@@ -60,6 +60,9 @@ public:
         regress("sample_vanished", which, "it is not in the later run");
       }
     }
+    if (found_.results == 0 && found_.regressions.empty()) {
+      found_.regressions.push_back(advise("nothing_compared", "the runs have no result in common"));
+    }
     return found_;
   }
 

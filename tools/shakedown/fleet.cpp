@@ -67,15 +67,18 @@ std::vector<node> read_nodes(const words& paths) {
 std::set<std::string> read_hosts(const words& expected) {
   std::set<std::string> hosts;
   for (const std::string& entry : expected) {
-    const bool is_file =
-        entry.find('/') != std::string::npos || (file_exists(entry) && !is_folder(entry));
+    const bool is_file = entry.find('/') != std::string::npos || entry.ends_with(".txt") ||
+                         (file_exists(entry) && !is_folder(entry));
     for (const std::string& line : split(is_file ? read_text(entry) : entry, "\r\n")) {
       if (line.find('[') < line.find('#')) {
         throw refusal{format(
             "--expect-hosts: {:?} is a range; expand it with scontrol show hostnames", line)};
       }
-      const words names = split(line.substr(0, line.find('#')), " \t,");
-      hosts.insert(names.begin(), names.end());
+      for (const std::string& word : split(line.substr(0, line.find('#')), " \t,")) {
+        if (word.find('=') == std::string::npos) { // an MPI hostfile adds slots=8
+          hosts.insert(word);
+        }
+      }
     }
     if (hosts.empty()) {
       throw refusal{format("--expect-hosts: {:?} names no host", entry)};

@@ -79,7 +79,9 @@ def test_slow_nodes_and_odd_drivers_are_warnings(tmp_path: Path) -> None:
 def test_missing_nodes(tmp_path: Path) -> None:
     fill(tmp_path, 2)
     save(tmp_path / "long.json", made_up_run("node2.example.org"))
-    (tmp_path / "hosts").write_text("\ufeffnode0 # the first\r\n\r\nnode1 slots=8\r\nnode2\r\nnode3\r\n")
+    (tmp_path / "hosts").write_text(
+        "\ufeffnode0 # the first\r\n\r\nnode1 slots=8\r\nnode2\r\nnode3\r\n"
+    )
     for hosts in (tmp_path / "hosts", "node0,node1.example.org,node2,node3"):
         done, page = report(tmp_path, "--expect-hosts", hosts)
         assert (done.returncode, verdict(done)) == (1, "FAIL 1 of 4 nodes failed")

@@ -52,7 +52,9 @@ void use(const sample::context& run, cuda::stream_ref stream, const placement& p
   first->write(0, bytes);
   first.reset();
   run.expect_equal("with one owner left, the count of allocations", live, 1);
-  run.expect_data("the shared data", words_of(*second), n, word);
+  // Kept: once freed, its memory could become the deep copy's, and be right with nothing copied.
+  const std::vector<unsigned> shared = words_of(*second);
+  run.expect_data("the shared data", shared, n, word);
 
   run.step("2. Make a deep copy in {} memory, and release the original",
            to_string(elsewhere.where));

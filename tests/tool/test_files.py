@@ -124,3 +124,60 @@ def test_host_names_links_and_modes(machine: Machine, tmp_path: Path) -> None:
     assert load(machine.out)["host"] == os.uname().nodename
     assert machine.out.stat().st_mode & 0o777 == 0o640
     assert (tmp_path / "new").stat().st_mode == (tmp_path / "ordinary").stat().st_mode
+
+
+FAILED = json.dumps(made_up_run() | {"complete": False})
+RESULTS = {
+    "whole": FAILED.encode(),
+    "cut": FAILED[:-40].encode(),
+    "empty": b"",
+    "zeroed": bytes(100),
+    "utf-16": ("\r\n" + FAILED).encode("utf-16"),
+    "newer": b'{"schema": 2}',
+}
+
+
+@pytest.mark.parametrize("kind", RESULTS)
+def test_a_glob_after_html_costs_no_result(tmp_path: Path, kind: str) -> None:
+    (tmp_path / "a.json").write_bytes(RESULTS[kind])
+    save(tmp_path / "b.json", made_up_run("b"))
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    done = shakedown("report", "--html", *sorted(before))
+    assert (done.returncode, done.stdout) == (2, "")
+    assert f"--html: {tmp_path}/a.json looks like a result" in done.stderr
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize("flag", ["--junit", "--prometheus"])
+def test_only_out_replaces_a_result(machine: Machine, tmp_path: Path, flag: str) -> None:
+    earlier = save(tmp_path / "under another name", made_up_run())
+    (tmp_path / "link").symlink_to(earlier)
+    for name in (earlier, tmp_path / "link"):
+        done = machine.call("run", flag, name)
+        assert (done.returncode, done.stdout, earlier.read_text()) == (2, "", GOOD)
+    assert machine.call("run", "--out", earlier).returncode == 0
+    assert load(earlier)["host"] == os.uname().nodename
+
+
+@pytest.mark.parametrize("name", ["export", "export.json"])
+def test_an_export_replaces_an_earlier_export(machine: Machine, tmp_path: Path, name: str) -> None:
+    for flag in ("--junit", "--junit", "--prometheus", "--prometheus"):
+        assert machine.call("run", "--out", machine.out, flag, tmp_path / name).returncode == 0
+    for _ in range(2):
+        assert shakedown("report", machine.out, "--html", tmp_path / name).returncode == 0
+
+
+def test_the_other_inputs_are_safe_too(machine: Machine, tmp_path: Path) -> None:
+    hosts = tmp_path / "hosts"
+    hosts.write_text("node\n")
+    result = save(tmp_path / "node.json", made_up_run())
+    inputs = [hosts, *machine.samples.iterdir()]
+    before = [file.read_bytes() for file in inputs]
+    for done in (
+        shakedown("report", result, "--expect-hosts", hosts, "--html", hosts),
+        machine.call("run", "--out", machine.samples / "samples.json"),
+        machine.call("run", "--junit", machine.samples / "pass"),
+    ):
+        assert (done.returncode, done.stdout) == (2, "")
+        assert "would be overwritten" in done.stderr
+    assert [file.read_bytes() for file in inputs] == before

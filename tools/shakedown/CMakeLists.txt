@@ -23,6 +23,7 @@ add_executable(shakedown
   html.cpp
   junit.cpp
   main.cpp
+  outputs.cpp
   probe_cuda.cpp
   probe_nvml.cpp
   probe_system.cpp

@@ -39,7 +39,7 @@ catalog read_folder(const std::string& home, const char* flag) {
     const json list = parse_object(read_text(path));
     check_schema(list);
     catalog found{
-        optional<std::string>(list, "toolkit"), optional<words>(list, "architectures"), {}};
+        optional<std::string>(list, "toolkit"), optional<words>(list, "architectures"), {}, {path}};
     for (const json& entry : member(list, "samples", json::value_t::array)) {
       found.samples.push_back(read_entry(entry, home));
     }
@@ -63,6 +63,7 @@ catalog read_catalog(const std::string& folder, const words& checks) {
     if (more.samples.empty()) {
       throw refusal{format("--checks: {}/samples.json lists no sample", site)};
     }
+    all.files.push_back(more.files.front());
     for (const sample_entry& check : more.samples) {
       const auto other = std::ranges::find(all.samples, check.name, &sample_entry::name);
       if (other != all.samples.end()) {

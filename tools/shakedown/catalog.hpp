@@ -26,6 +26,7 @@ struct catalog {
   std::string toolkit; // "13.0"
   words architectures; // as CMake spells them: "90-real", "75-virtual", "90a"; none if unknown
   std::vector<sample_entry> samples;
+  words files; // that it was read from
 };
 
 /// An empty `folder` means the one that came with this program. The samples in the folders

@@ -4,6 +4,7 @@
 #include "console.hpp"
 #include "exports.hpp"
 #include "files.hpp"
+#include "outputs.hpp"
 #include "process.hpp"
 #include "results.hpp"
 
@@ -24,25 +25,44 @@ struct run_output {
   std::string (*contents)(const run_record&);
 };
 
-std::vector<run_output> prepare_outputs(const arguments& given) {
+std::vector<run_output> prepare_outputs(const arguments& given, const catalog& build) {
+  output_plan plan;
+  if (!given.before.empty()) {
+    plan.protect(expand_name(given.before), "the baseline");
+  }
+  for (const std::string& list : build.files) {
+    plan.protect(list, "a list of samples");
+  }
+  for (const sample_entry& sample : build.samples) {
+    plan.protect(sample.program, "a sample");
+  }
   std::vector<run_output> outputs;
-  const auto prepare = [&](const std::string& pattern, decltype(run_output::contents) contents) {
-    if (pattern.empty()) {
-      return;
+  const auto prepare = [&](const char* flag, const std::string& pattern, output_kind kind,
+                           decltype(run_output::contents) contents) {
+    if (!pattern.empty()) {
+      outputs.push_back({plan.add(flag, pattern, kind), contents});
     }
-    const output_file file{pattern};
-    if (std::ranges::any_of(outputs, [&](auto& one) { return one.file.path() == file.path(); })) {
-      throw refusal{file.path() + " is named for two outputs"};
-    }
-    if (!given.before.empty() && file.path() == resolve(expand_name(given.before))) {
-      throw refusal{file.path() + " is the baseline, and would be overwritten"};
-    }
-    outputs.push_back({file, contents});
   };
-  prepare(given.out, to_json);
-  prepare(given.junit, to_junit);
-  prepare(given.prometheus, to_prometheus);
+  prepare("--out", given.out, output_kind::result, to_json);
+  prepare("--junit", given.junit, output_kind::other, to_junit);
+  prepare("--prometheus", given.prometheus, output_kind::other, to_prometheus);
   return outputs;
+}
+
+std::optional<output_file> prepare_page(const arguments& given, const fleet& all) {
+  if (given.html.empty()) {
+    return std::nullopt;
+  }
+  output_plan plan;
+  for (const node& one : all.nodes) {
+    plan.protect(one.file, "an input");
+  }
+  for (const std::string& hosts : given.expected_hosts) {
+    if (file_exists(hosts)) {
+      plan.protect(hosts, "the list of hosts");
+    }
+  }
+  return plan.add("--html", given.html, output_kind::other);
 }
 
 // One file that cannot be written does not cost the others.
@@ -111,7 +131,7 @@ bool run_command(const arguments& given) {
   const catalog build = read_catalog(given.samples, given.checks);
   const run_record baseline =
       given.before.empty() ? run_record{} : read_run(expand_name(given.before));
-  const std::vector<run_output> outputs = prepare_outputs(given);
+  const std::vector<run_output> outputs = prepare_outputs(given, build);
   catch_interruptions();
   run_record run = run_samples(build, given.run, given.doctor);
 
@@ -147,13 +167,10 @@ bool compare_command(const arguments& given) {
 }
 
 bool report_command(const arguments& given) {
-  const auto page = given.html.empty() ? std::nullopt : std::optional{output_file{given.html}};
   const fleet all = read_fleet(given.inputs, given.expected_hosts);
+  const std::optional<output_file> page = prepare_page(given, all);
   words failed;
   for (const node& one : all.nodes) {
-    if (page && !one.file.empty() && page->path() == resolve(one.file)) {
-      throw refusal{page->path() + " is an input, and would be overwritten"};
-    }
     if (one.failed()) {
       failed.push_back(one.name);
     }

@@ -4,7 +4,8 @@
 #
 # Usage: health-check.sh [FLAG...]
 #
-# The flags are for `shakedown run`. SHAKEDOWN_SECONDS is how long the run may take.
+# The flags are for `shakedown run`. SHAKEDOWN_SECONDS is how long the run may take. A step that
+# stalls is a failure. A run that is still making progress when its time is up is not.
 # It exits with 0 if the node is good or in use, 1 if it failed, and 2 if it could not be tested.
 set -uo pipefail
 
@@ -12,7 +13,7 @@ set -uo pipefail
 export PATH=${PATH:+$PATH:}/usr/local/bin:/usr/bin:/bin
 program=$(dirname "$(realpath "$0")")/../../../bin/shakedown
 node=${SLURMD_NODENAME:-$(hostname -s)}
-seconds=${SHAKEDOWN_SECONDS:-20}
+seconds=${SHAKEDOWN_SECONDS:-45} # Slurm ends a health check after 60
 
 # A mistake in the set-up is the same on every node, and must not drain them all.
 refuse() {
@@ -40,13 +41,17 @@ first_error() {
 [[ -x $program ]] || refuse "$program is missing; run this script from its place in the install"
 is_idle || exit 0
 
-output=$(timeout --kill-after=3 "$seconds" "$program" run --quick "$@" 2>&1 </dev/null)
+# A hang must show before the time is up, however short that is.
+stall=$((seconds < 40 ? seconds * 5 : 200))
+output=$(timeout --kill-after=3 "$seconds" "$program" run --quick \
+  --step-timeout "$((stall / 10)).$((stall % 10))" "$@" 2>&1 </dev/null)
 status=$?
 cause=$(first_error "$output")
 case $status in
 0) exit 0 ;;
 2 | 126 | 127) [[ -n $cause ]] || refuse "${output##*$'\n'}" ;; # a full disk excuses no GPU
-124 | 137) cause=${cause:-"the quick samples did not finish within $seconds s"} ;;
+124) [[ -n $cause ]] || refuse "nothing failed in $seconds s, but not every sample has run" ;;
+137) cause=${cause:-"the run could not be stopped after $seconds s"} ;;
 *) cause=${cause:-"the run ended with status $status: ${output##*$'\n'}"} ;;
 esac
 echo "$output"

@@ -143,9 +143,38 @@ def test_the_cause_stays_text_and_is_not_replaced(
 def test_a_hang_drains_in_time(slurm: Cluster, prefix: Path, machine: Machine) -> None:
     machine.install("hang_quick")
     start = time.monotonic()
-    assert check_n1(prefix, machine, SHAKEDOWN_SECONDS="1").returncode == 1
+    assert check_n1(prefix, machine, SHAKEDOWN_SECONDS="3").returncode == 1
     assert time.monotonic() - start < 10
-    assert slurm.show("%E")["n1"] == "shakedown: the quick samples did not finish within 1 s"
+    assert slurm.show("%E")["n1"].startswith("shakedown: hang: hang_quick on GPU 0: it hung")
+
+
+def test_a_driver_that_hangs_drains_in_time(slurm: Cluster, prefix: Path, machine: Machine) -> None:
+    machine.install("pass_quick")
+    assert check_n1(prefix, machine, SHAKEDOWN_SECONDS="3", FAKE_INIT="hang").returncode == 1
+    assert slurm.show("%E")["n1"].startswith("shakedown: driver_hang: ")
+
+
+def test_eight_healthy_gpus_stay(slurm: Cluster, prefix: Path, machine: Machine) -> None:
+    """The quick samples take 2.9 s on each H200."""
+    machine.install("slow_quick")
+    out = ["--out", str(machine.out)]
+    assert check_n1(prefix, machine, *out, FAKE_DEVICES="8", STEP_SECONDS="2.9").returncode == 0
+    assert [one["status"] for one in load(machine.out)["results"]] == ["pass"] * 8
+    assert slurm.show("%T") == IDLE
+
+
+def test_running_out_of_time_drains_only_a_node_that_has_failed(
+    slurm: Cluster, prefix: Path, machine: Machine
+) -> None:
+    hurry = {"SHAKEDOWN_SECONDS": "4", "STEPS": "100", "STEP_SECONDS": "0.2"}
+    machine.install("slow_quick")
+    done = check_n1(prefix, machine, **hurry)
+    assert done.returncode == 2 and "not every sample has run" in done.stderr
+    assert slurm.show("%T") == IDLE
+
+    machine.install("mismatch_quick", "slow_quick")
+    assert check_n1(prefix, machine, **hurry).returncode == 1
+    assert slurm.show("%E")["n1"].startswith("shakedown: wrong_data: ")
 
 
 def test_a_report_that_cannot_be_written_does_not_excuse_the_node(

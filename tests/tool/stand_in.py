@@ -60,6 +60,10 @@ elif manner == "crash":
     os.kill(os.getpid(), signal.SIGKILL)
 elif manner == "hang":
     hang()
+elif manner == "slow":
+    for number in range(3, 3 + int(os.environ.get("STEPS", "1"))):
+        print(f"{number}. Work", file=sys.stderr, flush=True)
+        time.sleep(float(os.environ["STEP_SECONDS"]))
 elif manner == "stubborn":
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     os.fork()

@@ -244,3 +244,18 @@ def test_a_baseline(machine: Machine, tmp_path: Path) -> None:
     assert codes(machine.run(*flags, FAKE_DEVICES="1")[1]) == ["gpu_vanished"]
     machine.install("pass")
     assert codes(machine.run(*flags)[1]) == ["sample_vanished"] * 2
+
+
+def test_a_step_timeout_ends_a_stall_and_spares_a_long_sample(machine: Machine) -> None:
+    machine.install("slow", "hang")
+    flags = ["--step-timeout", "100", "--step-timeout", "1.5"]
+    slow, stalled = machine.run(*flags, STEPS="10", STEP_SECONDS="0.3")[1]["results"]
+    assert slow["status"] == "pass" and slow["seconds"] > 3
+    assert (stalled["code"], stalled["step"]) == ("hang", "2. Compare")
+    assert stalled["seconds"] < 10
+
+
+def test_a_step_timeout_is_the_doctors_too_unless_it_has_its_own(machine: Machine) -> None:
+    for flags, limit in [([], "0.3"), (["--doctor-timeout", "0.6"], "0.6")]:
+        record = machine.run(*flags, "--step-timeout", "0.3", FAKE_INIT="hang")[1]
+        assert record["findings"][0]["reason"].endswith(f"within {limit} s")

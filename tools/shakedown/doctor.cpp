@@ -34,7 +34,7 @@ answer ask(const std::string& whom, const std::function<void(const teller&)>& pr
     });
     return 0;
   };
-  const ending end = supervise(work, seconds);
+  const ending end = supervise(work, {seconds});
   answer got;
   for (const std::string& entry : split(end.out, {"\0", 1})) {
     const std::size_t equals = entry.find('=');

@@ -104,6 +104,16 @@ void add_run(CLI::App& app, arguments& to) {
   add_value(app, "--timeout", "TIME",
             format("How long one sample may take (default {} s)", default_sample_seconds),
             [&run](text flag, text value) { run.timeout = parse_time(flag, value); });
+  const auto limit_steps = [&app, &to](text flag, text value) {
+    to.run.step_timeout = parse_time(flag, value);
+    if (app.count("--doctor-timeout") == 0) {
+      to.doctor.timeout = *to.run.step_timeout;
+    }
+  };
+  // The last counts, so that a site can override the health check's.
+  add_value(app, "--step-timeout", "TIME", "How long one step of a sample, or the doctor, may take",
+            limit_steps)
+      ->take_last();
   add_path(app, "--out", "FILE", "Write the results as JSON; %h is the host, %r the rank", to.out);
   add_path(app, "--junit", "FILE", "Write them as JUnit XML", to.junit);
   add_path(app, "--prometheus", "FILE", "Write them for a textfile collector", to.prometheus);

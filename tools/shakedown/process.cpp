@@ -168,16 +168,21 @@ private:
 
 } // namespace
 
-ending supervise(const std::function<int()>& work, double limit_seconds,
+ending supervise(const std::function<int()>& work, time_limits limits,
                  const std::function<void(const std::string&)>& on_step) {
   const double start = now();
   child process{work};
   std::string step;
-  while (process.running() && !interrupted() && now() < start + limit_seconds) {
+  double step_start = start;
+  while (process.running() && !interrupted() && now() < start + limits.whole &&
+         now() < step_start + limits.step) {
     process.listen();
-    if (on_step && step != process.so_far().step) {
+    if (step != process.so_far().step) {
       step = process.so_far().step;
-      on_step(step);
+      step_start = now();
+      if (on_step) {
+        on_step(step);
+      }
     }
   }
   const bool hung = process.running() && !interrupted();

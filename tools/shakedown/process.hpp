@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <string>
 
@@ -21,9 +22,15 @@ struct ending {
   double seconds{};
 };
 
-/// Forks, and calls `work`, which returns an exit code or execs. Gives up after `limit_seconds` or
-/// an interruption, and then ends whatever is left of the group. `on_step` hears of new steps.
-ending supervise(const std::function<int()>& work, double limit_seconds,
+/// In seconds.
+struct time_limits {
+  double whole{};
+  double step = std::numeric_limits<double>::infinity();
+};
+
+/// Forks, and calls `work`, which returns an exit code or execs. Gives up at either limit or an
+/// interruption, and then ends whatever is left of the group. `on_step` hears of new steps.
+ending supervise(const std::function<int()>& work, time_limits limits,
                  const std::function<void(const std::string&)>& on_step = {});
 
 /// From now on Ctrl-C, SIGTERM and SIGHUP only make `interrupted` true.

@@ -49,12 +49,12 @@ std::vector<trial> one_round(const std::vector<sample_entry>& samples, const run
   std::vector<trial> trials;
   for (const sample_entry& sample : samples) {
     if (sample.uses_every_gpu()) {
-      trials.push_back({sample, every_gpu, 0, options.timeout});
+      trials.push_back({sample, every_gpu, 0, options.timeout, options.step_timeout});
       continue;
     }
     for (const auto& [ordinal, device] : run.gpus) {
       if (doctor.chose(ordinal)) {
-        trials.push_back({sample, ordinal, 0, options.timeout});
+        trials.push_back({sample, ordinal, 0, options.timeout, options.step_timeout});
       }
     }
   }

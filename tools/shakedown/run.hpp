@@ -20,6 +20,7 @@ struct run_options {
   std::uint64_t repeat = 1;
   std::optional<double> duration;
   std::optional<double> timeout;
+  std::optional<double> step_timeout;
   std::uint64_t seed = 1;
 
   [[nodiscard]] bool chose(const sample_entry& sample) const;

@@ -115,9 +115,9 @@ std::optional<result> attempt(const trial& what,
     one =
         failed("missing_program", format("{} cannot be run: {}", command[0], std::strerror(errno)));
   } else {
-    const ending end =
-        supervise([&] { return execute(command); },
-                  what.timeout ? *what.timeout + grace_seconds : default_sample_seconds, on_step);
+    time_limits limits{what.timeout ? *what.timeout + grace_seconds : default_sample_seconds};
+    limits.step = what.step_timeout.value_or(limits.step);
+    const ending end = supervise([&] { return execute(command); }, limits, on_step);
     if (interrupted() && !end.exit_code && !end.hung) {
       return std::nullopt;
     }

@@ -19,6 +19,7 @@ struct trial {
   int ordinal{};
   std::uint64_t seed{};
   std::optional<double> timeout;
+  std::optional<double> step_timeout;
 };
 
 /// Nothing if it was interrupted.

@@ -14,6 +14,8 @@ foreach(sample_list IN LISTS sample_lists)
 endforeach()
 
 add_subdirectory(tools/shakedown)
+add_subdirectory(tools/docs)
+include(cmake/Workflows.cmake)
 
 # Otherwise Make's "Built target" would follow the verdict.
 if(PROJECT_IS_TOP_LEVEL)

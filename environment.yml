@@ -11,6 +11,7 @@ dependencies:
   - gxx_linux-64>=11,<15
   - cmake>=3.25
   - make
+  - ccache
   # The libraries, as in cmake/Pins.cmake.
   - cccl=3.2.0
   - cli11=2.7.2
@@ -23,5 +24,4 @@ dependencies:
   - cuda-driver-dev
   - cuda-sanitizer-api
   - doctest=2.5.2
-  - jsonschema
-  - pytest
+  - python>=3.10

@@ -1,16 +1,37 @@
-# add_sample(<name> TOPIC <topic> SUMMARY <one line> [QUICK] [CUDAX] [NEEDS <capability>...])
+# add_sample(<name> TOPIC <topic> SUMMARY <one line> [ORDER <number>] [QUICK] [CUDAX]
+#            [EVERY_GPU] [ALONE] [REQUIRES <capability>...] [NEEDS <words>...] [TRAITS <trait>...])
 #
 # Builds main.cu of the calling folder as bin/<name>, and registers it as the CTest case <name>,
-# labelled "sample", <topic> and, with QUICK, "quick". CUDAX says that it uses CUDA Experimental.
-# NEEDS says in words what it skips without. The global property SHAKEDOWN_SAMPLES lists the names,
-# and bin/samples.json describes them to the shakedown command.
+# labelled "sample", <topic> and, with QUICK, "quick". CONTRIBUTING.md explains each keyword.
+#
+# The global property SHAKEDOWN_SAMPLES lists the names. Each target has the properties
+# SHAKEDOWN_EVERY_GPU, SHAKEDOWN_REQUIRES and SHAKEDOWN_TRAITS, and bin/samples.json describes it to
+# the shakedown command.
+include("${CMAKE_CURRENT_LIST_DIR}/Vocabulary.cmake")
+
 function(add_sample name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "QUICK;CUDAX" "TOPIC;SUMMARY" "NEEDS")
-  if(arg_UNPARSED_ARGUMENTS OR NOT arg_TOPIC OR NOT arg_SUMMARY OR NOT name MATCHES "^[a-z0-9_]+$")
+  cmake_parse_arguments(PARSE_ARGV 1 arg
+    "QUICK;CUDAX;EVERY_GPU;ALONE" "TOPIC;SUMMARY;ORDER" "REQUIRES;NEEDS;TRAITS")
+  if(arg_UNPARSED_ARGUMENTS OR NOT arg_TOPIC OR NOT arg_SUMMARY OR NOT name MATCHES "^[a-z0-9_]+$"
+     OR NOT "${arg_ORDER}" MATCHES "^([1-9][0-9]*)?$" OR "ORDER" IN_LIST arg_KEYWORDS_MISSING_VALUES)
     message(FATAL_ERROR
-      "Usage: add_sample(<lower_case_name> TOPIC <topic> SUMMARY <one line> [QUICK] [CUDAX]"
-      " [NEEDS <capability>...])")
+      " Usage: add_sample(<lower_case_name> TOPIC <topic> SUMMARY <one line> [ORDER <number>]\n"
+      "   [QUICK] [CUDAX] [EVERY_GPU] [ALONE] [REQUIRES <capability>...] [NEEDS <words>...]\n"
+      "   [TRAITS <trait>...])")
   endif()
+  _shakedown_check_traits(${name} "${arg_TRAITS}")
+
+  set(needs "")
+  set(requirements "")
+  foreach(capability IN LISTS arg_REQUIRES)
+    _shakedown_describe_capability(words ${name} "${capability}")
+    list(APPEND needs "${words}")
+    string(APPEND requirements
+      "\n    sample::requirement{sample::capability::${capability}, \"${words}\"},")
+  endforeach()
+  list(LENGTH needs requirement_count)
+  list(APPEND needs ${arg_NEEDS})
+  string(TOLOWER ${arg_EVERY_GPU} every_gpu)
 
   if(NOT CMAKE_CUDA_COMPILER_LOADED)
     message(FATAL_ERROR
@@ -46,10 +67,12 @@ function(add_sample name)
   add_test(NAME ${name} COMMAND ${name})
   # The timeout is well past the sample's own watchdog, which can name the step that stalled.
   set_tests_properties(${name} PROPERTIES
-    LABELS "${labels}" TIMEOUT 300 SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu)
+    LABELS "${labels}" TIMEOUT 300 SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu RUN_SERIAL ${arg_ALONE})
 
   set_property(GLOBAL APPEND PROPERTY SHAKEDOWN_SAMPLES ${name})
-  _shakedown_add_to_catalog(${name} "${arg_TOPIC}" "${arg_SUMMARY}" ${arg_QUICK} "${arg_NEEDS}")
+  set_target_properties(${name} PROPERTIES SHAKEDOWN_EVERY_GPU ${arg_EVERY_GPU}
+    SHAKEDOWN_REQUIRES "${arg_REQUIRES}" SHAKEDOWN_TRAITS "${arg_TRAITS}")
+  _shakedown_add_to_catalog()
 endfunction()
 
 # A macro, because enable_testing() in a function does not reach the subdirectories.

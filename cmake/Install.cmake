@@ -37,6 +37,7 @@ install(FILES
   cmake/CTestCustom.cmake.in
   cmake/ExplainSkips.cmake
   cmake/Toolchain.cmake
+  cmake/Vocabulary.cmake
   cmake/identity.cpp.in
   DESTINATION lib/cmake/Shakedown)
 

@@ -100,6 +100,16 @@ else()
 endif()
 message(STATUS "CUDA architectures: ${CMAKE_CUDA_ARCHITECTURES}")
 
+# A parent project chooses its own launcher.
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  find_program(SHAKEDOWN_CCACHE ccache DOC "The compiler cache to use; OFF for none")
+  foreach(language IN ITEMS CXX CUDA)
+    if(SHAKEDOWN_CCACHE AND NOT CMAKE_${language}_COMPILER_LAUNCHER)
+      set(CMAKE_${language}_COMPILER_LAUNCHER "${SHAKEDOWN_CCACHE}")
+    endif()
+  endforeach()
+endif()
+
 find_package(CUDAToolkit REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -109,6 +119,11 @@ function(shakedown_enable_warnings target)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:${warnings}>"
     "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${for_nvcc}>")
+endfunction()
+
+# For host code that mostly waits, and on which the full optimizer would double the time to build.
+function(_shakedown_optimize_lightly target)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-O1>)
 endfunction()
 
 # Of whatever links to the target.

@@ -1,34 +1,67 @@
-add_library(shakedown_common STATIC
-  src/channel.cpp
-  src/compare.cpp
-  src/context.cpp
-  src/diagnosis.cpp
-  src/gpu.cpp
-  src/host_memory.cpp
-  src/numa.cpp
-  src/options.cpp
-  src/partner.cpp
-  src/pattern.cpp
-  src/report.cpp
-  src/runner.cpp
-  src/session.cpp
-  src/shares.cpp
-  src/sweeper.cpp)
-add_library(Shakedown::common ALIAS shakedown_common)
+# Building one sample builds all of this, and most of that time would go on reading the same headers
+# for each file. So each part is compiled as one file, unless an editor or a linter wants a command
+# for every source.
+function(_shakedown_add_part name)
+  add_library(${name} OBJECT ${ARGN})
+  target_include_directories(${name} PUBLIC .)
+  target_include_directories(${name} SYSTEM PUBLIC ${system_headers})
+  target_compile_features(${name} PUBLIC cxx_std_20)
+  shakedown_enable_warnings(${name})
+  if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  endif()
+endfunction()
 
-target_include_directories(shakedown_common PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(shakedown_common
-  PUBLIC CCCL::CCCL
-  PRIVATE CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json Threads::Threads
-          ${CMAKE_DL_LIBS})
-# Samples get fmt's headers without FMT_HEADER_ONLY: see sample/format.hpp.
-target_include_directories(shakedown_common SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS}
+# fmt's headers without FMT_HEADER_ONLY: see sample/format.hpp.
+set(system_headers ${CUDAToolkit_INCLUDE_DIRS}
   $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
-shakedown_enable_warnings(shakedown_common)
 
-target_compile_features(shakedown_common PRIVATE cxx_std_20)
+# What the samples share with the shakedown command. It needs no CUDA runtime and no CCCL.
+_shakedown_add_part(shakedown_core
+  core/format.cpp # first: its macro must come before any header of fmt
+  core/code.cpp
+  core/driver.cpp
+  core/json_input.cpp
+  core/result.cpp
+  core/result_json.cpp
+  core/text.cpp)
+target_link_libraries(shakedown_core PUBLIC nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+_shakedown_optimize_lightly(shakedown_core)
+
+_shakedown_add_part(shakedown_runner
+  partner/channel.cpp
+  partner/partner.cpp
+  partner/sweeper.cpp
+  runner/context.cpp
+  runner/exceptions.cpp
+  runner/gpu.cpp
+  runner/host_memory.cpp
+  runner/numa.cpp
+  runner/options.cpp
+  runner/requirements.cpp
+  runner/runner.cpp
+  runner/session.cpp)
+target_link_libraries(shakedown_runner PRIVATE CCCL::CCCL CLI11::CLI11)
+_shakedown_optimize_lightly(shakedown_runner)
+
+# Making and comparing data, which is all that has to be fast.
+_shakedown_add_part(shakedown_data runner/compare.cpp runner/pattern.cpp runner/shares.cpp)
+
+add_library(shakedown_common STATIC
+  $<TARGET_OBJECTS:shakedown_core>
+  $<TARGET_OBJECTS:shakedown_runner>
+  $<TARGET_OBJECTS:shakedown_data>)
+add_library(Shakedown::common ALIAS shakedown_common)
+target_link_libraries(shakedown_common PUBLIC CCCL::CCCL PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 _shakedown_require_cxx20(shakedown_common)
 
+# A sample sees only sample/, as it does in an install.
+set(published "${CMAKE_CURRENT_BINARY_DIR}/include")
+file(MAKE_DIRECTORY "${published}")
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/sample" "${published}/sample" SYMBOLIC)
+target_include_directories(shakedown_common PUBLIC "${published}")
+target_include_directories(shakedown_common SYSTEM PUBLIC ${system_headers})
+
 # Linking to common gives it the include path of a sample.
-add_library(shakedown_cccl_version OBJECT src/cccl_version.cu)
+add_library(shakedown_cccl_version OBJECT runner/cccl_version.cu)
 target_link_libraries(shakedown_cccl_version PRIVATE shakedown_common)

@@ -3,6 +3,7 @@
 
 #include <sample/compare.hpp>
 #include <sample/format.hpp>
+#include <sample/metric.hpp>
 #include <sample/pattern.hpp>
 
 #include <cstddef>
@@ -21,11 +22,9 @@ class session;
 struct footprint {
   unsigned device{};
   unsigned host{};
-  bool on_every_device{};
+  bool on_every_device{};                // EVERY_GPU in add_sample() implies it
   std::size_t default_bytes = 4'000'012; // 1,000,003 words: no block size divides that
 };
-
-enum class better : std::uint8_t { higher, lower };
 
 class context {
 public:
@@ -51,7 +50,8 @@ public:
   /// Data that differs for each buffer number, --seed and round of --repeat.
   [[nodiscard]] sample::pattern pattern(std::uint64_t buffer) const;
 
-  /// Skips the sample unless `available`. Ask before the work: after a check, it is an error.
+  /// Skips the sample unless `available`. Ask before the work: after a check, it is an error. It is
+  /// for what REQUIRES in add_sample() cannot say.
   void require(bool available, std::string_view needed, std::string_view found = {}) const;
 
   /// Names what happens next, for the output, the watchdog and any failure.
@@ -121,6 +121,7 @@ public:
 
 private:
   friend class partner;
+  friend session& session_of(const context& run);
 
   [[nodiscard]] std::size_t fitting_elements(std::size_t element_size, const footprint& need) const;
   void begin_step(const std::string& text) const;

@@ -1,13 +1,43 @@
+// What add_sample() says about a sample.
 #pragma once
 
+#include <cstdint>
+#include <span>
+
 namespace sample {
+
+/// What REQUIRES may name. AddSample.cmake has the words for each.
+enum class capability : std::uint8_t {
+  memory_pools,
+  pinned_pools,
+  numa_pools,
+  exportable_pools,
+  managed_on_demand,
+  host_register,
+  host_mapping,
+  unified_addressing,
+  virtual_memory,
+  exportable_memory,
+  ipc,
+  shared_gpu,
+  stream_priorities,
+  two_gpus,
+  peer_access,
+};
+
+struct requirement {
+  sample::capability capability;
+  const char* words; // they follow "needs"
+};
 
 struct identity {
   const char* name;
   const char* summary;
+  bool every_gpu = false;
+  std::span<const requirement> requirements{};
 };
 
-/// add_sample() defines this, so that a sample's name is written in one place.
+/// add_sample() defines this, so that each of these facts is written in one place.
 extern const identity this_sample;
 
 } // namespace sample

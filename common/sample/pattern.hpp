@@ -12,6 +12,13 @@ namespace sample {
 /// Every destination is filled with this byte before it is written.
 inline constexpr std::uint8_t poison = 0xA5;
 
+/// Four bytes of it.
+inline constexpr unsigned poison_word = poison * 0x01010101U;
+
+/// `poison` at first, and then each time another byte: recycled memory may hold an earlier poison,
+/// which would hide a fill that was lost.
+std::uint8_t fresh_poison();
+
 /// Destinations have this many spare elements at the end, which must still be poison afterwards.
 inline constexpr std::size_t guard = 256;
 
@@ -25,7 +32,7 @@ public:
   /// Never zero and never poison, so that even one unwritten element shows.
   __host__ __device__ constexpr unsigned operator()(std::size_t index) const {
     const auto word = static_cast<unsigned>(mix(key_ + index));
-    return word == 0 || word == poison * 0x01010101U ? 1 : word;
+    return word == 0 || word == poison_word ? 1 : word;
   }
 
   /// The first `count` words.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sample/context.hpp>
+#include <sample/gpu.hpp>
 #include <sample/identity.hpp>
 #include <sample/partner.hpp>
 
@@ -10,13 +11,6 @@
 #include <vector>
 
 namespace sample {
-
-struct gpu {
-  int ordinal{};
-  std::string name{};
-  std::string uuid{};
-  int code_architecture{};
-};
 
 using lesson = void (*)(const context& run);
 using child_lesson = void (*)(const context& run, partner& parent);

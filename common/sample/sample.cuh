@@ -7,54 +7,23 @@ static_assert(CCCL_VERSION >= 3002000,
               "The samples need CCCL 3.2 or newer, but an older copy, probably the CUDA Toolkit's "
               "own, comes first on the include path.");
 
+#include <sample/check.cuh>
 #include <sample/context.hpp>
+#include <sample/current_device.cuh>
+#include <sample/distribute.cuh>
+#include <sample/finally.hpp>
+#include <sample/guarded.cuh>
+#include <sample/kernels.cuh>
+#include <sample/on_throw.cuh>
+#include <sample/owner.hpp>
+#include <sample/read_back.cuh>
 #include <sample/runner.hpp>
 #include <sample/timing.hpp>
 
-#include <cuda/algorithm>
-#include <cuda/hierarchy>
-#include <cuda/std/source_location>
-#include <cuda/std/span>
-#include <cuda/stream>
-
 #include <array>
-#include <type_traits>
-#include <utility>
 #include <vector>
 
 namespace sample {
-
-/// Throws what CCCL throws, naming the caller's file and line, if a runtime call failed.
-inline void check(cudaError_t status,
-                  cuda::std::source_location where = cuda::std::source_location::current()) {
-  if (status != cudaSuccess) {
-    throw cuda::cuda_error{status, cudaGetErrorName(status), nullptr, where};
-  }
-}
-
-/// A kernel that writes a pattern, with one thread for each element.
-struct write_pattern {
-  __device__ void operator()(pattern data, cuda::std::span<unsigned> out) const {
-    if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < out.size()) {
-      out[i] = data(i);
-    }
-  }
-};
-
-/// Waits for the stream and returns a host copy to compare. The copy starts as zeros, which are
-/// neither data nor poison, so a lost download shows.
-template <class Range>
-auto read_back(cuda::stream_ref stream, const Range& source) {
-  using elements = std::vector<std::remove_cvref_t<decltype(*source.data())>>;
-  // Leaked on purpose if a call throws: the copy may still be running, and would corrupt the heap.
-  auto* host = new elements(source.size());
-  cuda::copy_bytes(stream, source, *host, {.src_access_order = cuda::source_access_order::stream});
-  stream.sync();
-  elements finished = std::move(*host);
-  delete host;
-  return finished;
-}
-
 namespace { // NOLINT(misc-anonymous-namespace-in-header): each program needs its own probe
 
 // It is built with the sample's own flags, so it has code for a GPU exactly when the sample does.

@@ -24,4 +24,4 @@ ISOLATED=1 exec "${isolate[@]}" bash -ec '
   ip address add 127.0.0.2/8 dev lo
   mount -t tmpfs none /etc/slurm
   bash "$0" fleet.slurm
-  exit' "$(dirname "$0")/../tool/pytest.sh"
+  exit' "$(dirname "$0")/../python/pytest.sh"

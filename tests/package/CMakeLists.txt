@@ -1,5 +1,5 @@
-foreach(part IN ITEMS copy_out from_git install published)
+foreach(part IN ITEMS copy_out first_release from_git install published)
   add_pytest(package ${part})
 endforeach()
-set_tests_properties(package.copy_out PROPERTIES TIMEOUT 900 RESOURCE_LOCK gpu)
+set_tests_properties(package.copy_out package.first_release PROPERTIES TIMEOUT 900 RESOURCE_LOCK gpu)
 set_tests_properties(package.published PROPERTIES RESOURCE_LOCK gpu)

@@ -52,7 +52,7 @@ def test_a_site_check_runs_beside_the_standard_samples(built: Path, prefix: Path
     assert "Our own [quick]" in succeed(shakedown, "list", "--checks", checks)
 
     # The fake driver satisfies only the doctor, so both end with the same diagnosis of their own.
-    env = {"LD_LIBRARY_PATH": os.environ["FAKE_DRIVER"], "FAKE_QUIET": "1"}
+    env = {"LD_LIBRARY_PATH": os.environ["FAKE_DRIVER"]}
     flags = ["--checks", checks, "--root", built, "--out", built / "out.json"]
     attempt(shakedown, "run", "vector_add", "site", *flags, env=env)
     standard, own = load(built / "out.json")["results"]

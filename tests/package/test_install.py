@@ -52,7 +52,7 @@ def test_an_ordinary_user_runs_it_from_a_read_only_place(prefix: Path) -> None:
     succeed("chmod", "-R", "a+rwX", home, driver)
     (home / "link").symlink_to(prefix / "bin/shakedown")
     nobody = {"user": 65534, "group": 65534, "extra_groups": []} if os.getuid() == 0 else {}
-    how = {"cwd": home, "env": {"LD_LIBRARY_PATH": str(driver), "FAKE_QUIET": "1"}, **nobody}
+    how = {"cwd": home, "env": {"LD_LIBRARY_PATH": str(driver)}, **nobody}
     succeed("chmod", "-R", "a-w", prefix)
     try:
         assert succeed("./link", "--version", **how) == f"shakedown {os.environ['VERSION']}\n"

@@ -57,10 +57,10 @@ def test_sample(prefix: Path, sample: str) -> None:
 
 @pytest.mark.parametrize("name", PUBLISHED["metrics"])
 def test_metrics_in_the_source(name: str) -> None:
-    """All that can be seen of them without a GPU. Two samples append a suffix as they run."""
-    (source,) = ROOT.glob(f"samples/*/{name}/main.cu")
-    stems = [re.sub("_kernel$|_per_piece$", "", metric) for metric in PUBLISHED["metrics"][name]]
-    expect_all(stems, set(re.findall(r'"(\w+)"', source.read_text())), name)
+    """All that can be seen of them without a GPU. One sample appends a suffix as it runs."""
+    text = "".join(source.read_text() for source in ROOT.glob(f"samples/*/{name}/*.cu*"))
+    stems = [metric.removesuffix("_kernel") for metric in PUBLISHED["metrics"][name]]
+    expect_all(stems, set(re.findall(r'"(\w+)"', text)), name)
 
 
 @pytest.mark.parametrize("name", PUBLISHED["metrics"])
@@ -76,6 +76,17 @@ def test_a_new_sample_is_published_too(prefix: Path) -> None:
     listed = json.loads(succeed(prefix / "bin/shakedown", "list", "--json"))
     new = {f"{one['topic']}/{one['name']}" for one in listed} - set(PUBLISHED["samples"])
     assert not new, "add these to tests/package/published.json"
+
+
+def test_a_new_header_is_published_too(prefix: Path) -> None:
+    found = {f"sample/{path.name}" for path in (prefix / "include/shakedown/sample").iterdir()}
+    assert not found - set(PUBLISHED["headers"]), "add these to tests/package/published.json"
+
+
+@pytest.mark.parametrize("name", PUBLISHED["metrics"])
+def test_what_is_timed_runs_alone(prefix: Path, name: str) -> None:
+    listed = json.loads(succeed(prefix / "bin/shakedown", "list", "--json"))
+    assert [one["alone"] for one in listed if one["name"] == name] == [True]
 
 
 def test_the_quick_tier_causes_no_fault_on_purpose(prefix: Path) -> None:

@@ -2,9 +2,10 @@ add_executable(stand_in stand_in.cpp)
 target_link_libraries(stand_in PRIVATE Shakedown::common CUDA::cudart_static)
 shakedown_enable_warnings(stand_in)
 
-foreach(part IN ITEMS runner partner)
+foreach(part IN ITEMS runner partner requirements)
   add_test_program(${part}_test ${part}_test.cpp)
   target_compile_definitions(${part}_test PRIVATE "STAND_IN=\"$<TARGET_FILE:stand_in>\"")
+  target_link_libraries(${part}_test PRIVATE fakes)
   add_dependencies(${part}_test stand_in)
   add_test(NAME common.${part} COMMAND ${part}_test)
   # The lock keeps their files in /dev/shm out of the sight of a fault campaign.

@@ -84,6 +84,8 @@ TEST_CASE("a metric made of repeats carries their noise") {
   const auto metrics = expect_end("timed", 0, "")["metrics"];
   CHECK(metrics["latency"] ==
         nlohmann::json{{"value", 1000}, {"unit", "us"}, {"better", "lower"}, {"noise", 0}});
+  CHECK(metrics["across"]["link"] ==
+        nlohmann::json{{"kind", "pool"}, {"from", 1}, {"to", 0}, {"both_ways", false}});
   CHECK(metrics["speedup"] ==
         nlohmann::json{{"value", 2}, {"unit", "x"}, {"better", "higher"}, {"noise", 0.25}});
   CHECK(metrics["copy"] ==

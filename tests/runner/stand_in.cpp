@@ -33,6 +33,7 @@ struct throws_on_destruction {
 
 void timed(const sample::context& run) {
   run.rate("copy", 8'000'000'000, {9, 4, 3, 4, 5});
+  sample::link_rate(run, "across", {"pool", 1, 0}, 1'000'000'000, {1});
   run.latency("latency", 1000, {1, 1, 1});
   run.speedup("speedup", {9, 4, 3, 4, 5}, {2, 2, 2});
 }
@@ -170,7 +171,12 @@ int main(int argc, char** argv) {
   const auto start = [](int ordinal) {
     return sample::gpu{ordinal, "Odd \"GPU\" \x1b[31m\xff", "GPU-0", 90};
   };
-  return sample::run_program(
-      argc, argv,
-      {{"stand_in", "Needs no GPU"}, start, pair ? parent : alone, pair ? child : nullptr});
+  sample::identity who{"stand_in", "Needs no GPU", script("every_gpu")};
+  std::array<sample::requirement, 1> required{};
+  if (const char* number = std::getenv("REQUIRES")) {
+    required[0] = {static_cast<sample::capability>(std::stoi(number)), "it"};
+    who.requirements = required;
+  }
+  return sample::run_program(argc, argv,
+                             {who, start, pair ? parent : alone, pair ? child : nullptr});
 }

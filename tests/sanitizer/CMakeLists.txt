@@ -1,31 +1,32 @@
 find_program(SHAKEDOWN_SANITIZER compute-sanitizer HINTS "${CUDAToolkit_BIN_DIR}")
 
-# These make calls fail on purpose, and memcheck reports every failed call, handled or not.
-foreach(sample IN ITEMS error_handling host_callbacks pool_limits)
-  set(memcheck_${sample} --report-api-errors=no)
-endforeach()
-# Its child's only kernel is a deliberate trap.
-foreach(tool IN ITEMS memcheck initcheck racecheck synccheck)
-  string(APPEND ${tool}_error_handling " --target-processes=application-only")
+# TRAIT_TOOL is how a tool must be narrowed for a sample with that trait in add_sample().
+set(tools memcheck initcheck racecheck synccheck)
+# memcheck reports every failed call, handled or not.
+set(failing_calls_memcheck --report-api-errors=no)
+foreach(tool IN LISTS tools)
+  set(child_faults_${tool} --target-processes=application-only)
 endforeach()
 # In the importer, initcheck takes all that the exporter wrote to be uninitialized.
-set(initcheck_ipc_memory --target-processes=application-only)
-set(initcheck_ipc_tensor --target-processes=application-only)
+set(child_imports_initcheck --target-processes=application-only)
 # The same goes for the consumer's mapping of a frame, which only a copy reads.
-set(initcheck_egl_frames --check-api-memory-access=no)
-# It does not see the host write to a pinned pool, and these two depend on that throughout.
-set(without_initcheck batched_copy mirrored_buffer)
+set(copies_frames_initcheck --check-api-memory-access=no)
+# It does not see the host write to a pinned pool.
+set(host_fills_pool_initcheck NOT_RUN)
 
 foreach(sample IN LISTS samples)
-  set(tools memcheck initcheck racecheck synccheck)
-  if(sample IN_LIST without_initcheck)
-    list(REMOVE_ITEM tools initcheck)
-  endif()
+  get_property(traits TARGET ${sample} PROPERTY SHAKEDOWN_TRAITS)
+  set(runs "")
   foreach(tool IN LISTS tools)
-    list(APPEND runs_${sample} "--tool=${tool} ${${tool}_${sample}}")
+    set(run "--tool=${tool}")
+    foreach(trait IN LISTS traits)
+      string(APPEND run " ${${trait}_${tool}}")
+    endforeach()
+    list(APPEND runs "${run}")
   endforeach()
+  list(FILTER runs EXCLUDE REGEX NOT_RUN)
   add_test(NAME ${sample}.sanitizer COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/sanitize.sh"
-           "${SHAKEDOWN_SANITIZER}" $<TARGET_FILE:${sample}> ${runs_${sample}})
+           "${SHAKEDOWN_SANITIZER}" $<TARGET_FILE:${sample}> ${runs})
   set_tests_properties(${sample}.sanitizer PROPERTIES
     LABELS sanitizer TIMEOUT 600 SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu)
 endforeach()

@@ -74,12 +74,13 @@ class Machine:
         self.samples.mkdir()
         self.root.mkdir()
         self.env = {"LD_LIBRARY_PATH": os.environ["FAKE_DRIVER"], "TERM": "xterm"}
+        self.env["FAKE_CHATTER"] = "1"
         self.install("pass")
 
     def install(
         self, *names: str, architectures: tuple[str, ...] = ("90",), toolkit: str = "13.0"
     ) -> None:
-        """A name may be MANNER_TOPIC. Those that end in "quick" are quick."""
+        """A name may be MANNER_TOPIC. Any ending in "quick" are quick; peers use every GPU."""
         entries = []
         for name in names:
             program = self.samples / name
@@ -87,7 +88,8 @@ class Machine:
             program.chmod(0o755)
             topic = name.split("_")[1] if "_" in name else "basics"
             quick = name.endswith("quick")
-            entries.append({"name": name, "topic": topic, "summary": "", "quick": quick})
+            entry = {"name": name, "topic": topic, "summary": "", "quick": quick}
+            entries.append(entry | {"every_gpu": topic == "peer"})
         save(
             self.samples / "samples.json",
             {"schema": 1, "toolkit": toolkit, "architectures": architectures, "samples": entries},

@@ -1,33 +1,54 @@
-"""docs/error-codes.md has a row for every code in the sources, and for no other."""
+"""The table of codes, its page, and the sources that use it."""
 
+import os
 import re
+import subprocess
+from pathlib import Path
 
-from harness import ROOT
+from harness import ROOT, load
 
-# A code follows a status, opens an entry in a table of advice, or is passed by name.
-SPELLINGS = [
-    r'status::\w+,\s*"(\w+)"',
-    r'status::\w+,\s*\w+ \? "(\w+)" : "\w+"',
-    r'status::\w+,\s*\w+ \? "\w+" : "(\w+)"',
-    r'\bcuda(?:Error\w+|Success),\s*"([a-z_]+)",\s*"',
-    r'\b(?:advice\{|advise\(|failed\(|regress\()\s*"(\w+)"',
-    r'\.code = "(\w+)"',
-]
+TABLE = ROOT / "common/sample/code_table.hpp"
 
 
-def found_in(folders: list[str], spellings: list[str]) -> set[str]:
-    files = [file for folder in folders for file in (ROOT / folder).rglob("*")]
-    sources = [file for file in files if file.suffix in (".cpp", ".hpp", ".cu", ".cuh")]
-    text = "\n".join(file.read_text(encoding="utf-8") for file in sources)
-    return {code for spelling in spellings for code in re.findall(spelling, text)}
-
-
-def test_the_page_is_complete() -> None:
+def test_the_page_is_what_the_table_gives() -> None:
+    made = subprocess.check_output(os.environ["CODES_PAGE"], encoding="utf-8")
     page = (ROOT / "docs/error-codes.md").read_text(encoding="utf-8")
-    rows = re.findall(r"^\| `(\w+)` \| [^|]+ \| [^|]+ \|$", page, re.MULTILINE)
-    assert sorted(rows) == sorted(found_in(["common", "samples", "tools"], SPELLINGS))
+    assert page == made, "run: cmake --build build --target docs"
 
 
-def test_every_code_that_the_tool_gives_has_advice() -> None:
-    given = found_in(["tools"], [r'\b(?:advise|failed|regress)\(\s*"(\w+)"'])
-    assert given == found_in(["tools"], [r'\badvice\{\s*"(\w+)"'])
+def test_the_codes_are_the_published_ones() -> None:
+    made = subprocess.check_output(os.environ["CODES_PAGE"], encoding="utf-8")
+    published = load(ROOT / "tests/package/published.json")["codes"]
+    assert set(re.findall(r"^\| `(\w+)`", made, re.MULTILINE)) == set(published)
+
+
+def test_something_gives_every_row() -> None:
+    files = [
+        file for folder in ("common", "samples", "tools") for file in (ROOT / folder).rglob("*")
+    ]
+    sources = [file for file in files if file.suffix in (".cpp", ".hpp", ".cu", ".cuh")]
+    text = "".join(file.read_text(encoding="utf-8") for file in sources if file != TABLE)
+    rows = re.findall(r'code_row\{\s*"([\w:]+)"(.*?)\},', TABLE.read_text(), re.DOTALL)
+    assert len(rows) > 60
+    assert [key for key, rest in rows if f'"{key}"' not in text and "cudaError" not in rest] == []
+
+
+def test_a_typo_does_not_compile(tmp_path: Path) -> None:
+    def compile_with(key: str) -> subprocess.CompletedProcess[str]:
+        source = tmp_path / "use.cpp"
+        source.write_text(f'#include <sample/code.hpp>\nauto it = sample::verdict_of("{key}", "");')
+        line = [
+            os.environ["CUDACXX"],
+            "-std=c++20",
+            f"-I{ROOT}/common",
+            "-c",
+            source,
+            "-o",
+            tmp_path / "o",
+        ]
+        return subprocess.run(line, capture_output=True, text=True, check=False)
+
+    assert compile_with("no_driver").returncode == 0
+    done = compile_with("no_drivers")
+    assert done.returncode != 0
+    assert "this_code_is_not_in_the_table" in done.stderr

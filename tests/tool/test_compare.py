@@ -133,3 +133,30 @@ def test_gpus_and_their_links_are_followed_when_ordinals_change(pair: Pair) -> N
     pair.after["results"][-1]["metrics"] = {k.translate(swap): v for k, v in links.items()}
     assert pair.errors() == []
     assert "5 results and 8 metrics" in pair.compare().stdout
+
+
+def linked(kind: str, a: int, b: int, value: float, both_ways: bool = False) -> Json:
+    link = {"kind": kind, "from": a, "to": b, "both_ways": both_ways}
+    return {"value": value, "unit": "GB/s", "better": "higher", "link": link}
+
+
+def test_a_link_is_known_by_what_it_says_and_not_by_its_name(pair: Pair) -> None:
+    pair.before["results"][-1]["metrics"] = {
+        "pool_0_to_1": {"value": 100, "unit": "GB/s", "better": "higher"},  # an older result's
+        "pool_0_from_1": {"value": 200, "unit": "GB/s", "better": "higher"},
+        "sum": linked("both", 0, 1, 300, both_ways=True),
+    }
+    for device in pair.after["gpus"] + [one["device"] for one in pair.after["results"]]:
+        device["ordinal"] = 1 - device["ordinal"]
+    later = pair.after["results"][-1]["metrics"] = {
+        "a": linked("pool", 1, 0, 100),
+        "b": linked("pool_loads", 0, 1, 200),
+        "c": linked("both", 0, 1, 300, both_ways=True),
+        "the way back": linked("pool", 0, 1, 1),
+    }
+    assert pair.errors() == []
+    for name in "abc":
+        later[name]["value"] /= 10
+        assert f"peer_copy: {name}: " in pair.compare().stdout
+        assert pair.errors() == ["slower"]
+        later[name]["value"] *= 10

@@ -2,12 +2,13 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
-from harness import SHAKEDOWN, Machine, shakedown
+from harness import ROOT, SHAKEDOWN, Machine, save, shakedown
 
 
 def test_it_lists_what_ctest_does(tmp_path: Path) -> None:
@@ -77,3 +78,27 @@ def test_bad_usage_is_refused_by_name(line: list[str]) -> None:
 def test_missing_arguments_are_refused(line: list[str]) -> None:
     assert shakedown(*line).returncode == 2
     assert shakedown(*line, "--help").returncode == 0
+
+
+def test_the_list_is_in_the_reading_order_of_the_readme() -> None:
+    table = re.findall(r"^\| \[(\w+)\]\(samples/", (ROOT / "README.md").read_text(), re.MULTILINE)
+    assert table[0] == "vector_add"
+    assert [one["name"] for one in json.loads(shakedown("list", "--json").stdout)] == table
+
+
+@pytest.mark.parametrize(
+    ("said", "every_gpu", "alone"),
+    [
+        ({"topic": "site", "every_gpu": True, "alone": False}, True, False),
+        ({"topic": "peer", "every_gpu": False, "alone": True}, False, True),
+        ({"topic": "peer"}, True, True),  # these two are as the first release wrote them
+        ({"topic": "site"}, False, True),
+    ],
+)
+def test_how_a_sample_is_run(machine: Machine, said: dict, every_gpu: bool, alone: bool) -> None:
+    entry = {"name": "pass", "summary": ""} | said
+    save(machine.samples / "samples.json", {"schema": 1, "samples": [entry]})
+    (listed,) = json.loads(shakedown("list", "--json", "--samples", machine.samples).stdout)
+    assert (listed["every_gpu"], listed["alone"]) == (every_gpu, alone)
+    results = machine.run(FAKE_DEVICES="2")[1]["results"]
+    assert [one["gpu"] for one in results] == ([None] if every_gpu else [0, 1])

@@ -1,4 +1,4 @@
-#include "channel.hpp"
+#include <partner/channel.hpp>
 
 #include <doctest/doctest.h>
 

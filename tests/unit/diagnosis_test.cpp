@@ -1,4 +1,5 @@
-#include "diagnosis.hpp"
+#include <core/driver.hpp>
+#include <runner/exceptions.hpp>
 
 #include <support/command.hpp>
 

@@ -1,4 +1,4 @@
-#include "host_memory.hpp"
+#include <runner/host_memory.hpp>
 
 #include <support/command.hpp>
 

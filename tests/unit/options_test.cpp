@@ -1,4 +1,4 @@
-#include "options.hpp"
+#include <runner/options.hpp>
 
 #include <support/command.hpp>
 

@@ -1,10 +1,8 @@
 // A CUDA array has an opaque layout, made for textures, and is reached only by copies. With an
 // array on either side, cudaMemcpy3D counts its extent and the array's position in elements.
 // A pass proves that a tile went through every direction, and changed nothing around it.
-#include <sample/owner.hpp>
 #include <sample/sample.cuh>
 
-#include <cuda/algorithm>
 #include <cuda/devices>
 
 #include <cmath>
@@ -14,8 +12,6 @@
 namespace {
 
 using array = sample::owner<cudaArray_t, cudaFreeArray>;
-
-constexpr unsigned poison_word = sample::poison * 0x01010101U;
 
 // One end of a copy: an array and a position in it, or a square of linear memory.
 struct end {
@@ -55,7 +51,7 @@ void array_copy(const sample::context& run) {
     array made;
     const cudaChannelFormatDesc format = cudaCreateChannelDesc<ushort2>();
     sample::check(cudaMallocArray(made.put(), &format, frame, frame));
-    std::vector<unsigned> poison(frame * frame, poison_word);
+    std::vector<unsigned> poison(frame * frame, sample::poison_word);
     copy_square(stream, at(poison.data(), frame), in(made, 0, 0), frame);
     stream.sync();
     return made;
@@ -70,7 +66,7 @@ void array_copy(const sample::context& run) {
     run.expect_data(what, seen, seen.size(), [&](std::size_t i) {
       const std::size_t x = (i % frame) - x0; // wraps around to a huge value left of the tile
       const std::size_t y = (i / frame) - y0;
-      return x < side && y < side ? data((y * side) + x) : poison_word;
+      return x < side && y < side ? data((y * side) + x) : sample::poison_word;
     });
   };
 
@@ -90,14 +86,14 @@ void array_copy(const sample::context& run) {
   run.step("3. Array to device memory");
   sample::owner<unsigned*, cudaFree> memory;
   sample::check(cudaMalloc(memory.put(), (tile.size() + sample::guard) * sizeof(unsigned)));
-  const cuda::std::span linear{memory.get(), tile.size() + sample::guard};
-  cuda::fill_bytes(stream, linear, sample::poison);
-  copy_square(stream, in(second, 2, 2), at(linear.data(), side), side);
-  run.expect_data("device memory", sample::read_back(stream, linear), tile.size(), data);
+  const sample::guarded linear{run, stream,
+                               cuda::std::span{memory.get(), tile.size() + sample::guard}};
+  copy_square(stream, in(second, 2, 2), at(memory.get(), side), side);
+  linear.expect("device memory", data);
 
   run.step("4. Device memory to array");
   const array third = make_array();
-  copy_square(stream, at(linear.data(), side), in(third, 0, 2), side);
+  copy_square(stream, at(memory.get(), side), in(third, 0, 2), side);
   expect_tile("the third array", third, 0, 2);
 }
 

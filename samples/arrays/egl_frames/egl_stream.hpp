@@ -2,7 +2,8 @@
 // program also starts where there is none.
 #pragma once
 
-#include <sample/context.hpp>
+#include <sample/code.hpp>
+#include <sample/format.hpp>
 
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -32,11 +33,8 @@ auto call(const char* name, Args... args) {
   const auto result = find<Pointer>(name)(args...);
   if (!result) {
     throw sample::failure{
-        {sample::status::error, "egl_error",
-         sample::format("{} failed with EGL error {:#x}", name,
-                        find<PFNEGLGETERRORPROC>("eglGetError")()),
-         "The driver's EGL library is damaged, or of another version than its CUDA library.",
-         "Reinstall the driver. Give a container NVIDIA_DRIVER_CAPABILITIES=all."}};
+        sample::verdict_of("egl_error", sample::format("{} failed with EGL error {:#x}", name,
+                                                       find<PFNEGLGETERRORPROC>("eglGetError")()))};
   }
   return result;
 }

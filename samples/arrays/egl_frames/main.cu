@@ -7,8 +7,6 @@
 
 #include "egl_stream.hpp"
 
-#include <sample/owner.hpp>
-
 #include <cuda/cmath>
 #include <cuda/devices>
 #include <cuda/launch>
@@ -98,8 +96,7 @@ void egl_frames(const sample::context& run) {
               "EGLStreams");
   const std::size_t n = run.elements<unsigned>({.device = 2, .host = 1});
   const auto height = static_cast<unsigned>(std::min(cuda::ceil_div(n, width), 16384UL));
-  const auto config = cuda::make_config(cuda::grid_dims(cuda::ceil_div(width * height, 256)),
-                                        cuda::block_dims<256>());
+  const auto config = sample::distribute<256>(width * height);
   const cuda::stream painting{cuda::devices[run.device()]};
   const cuda::stream reading{cuda::devices[run.device()]};
 
@@ -117,6 +114,7 @@ void egl_frames(const sample::context& run) {
   sample::check(
       cudaEGLStreamProducerConnect(producer.put(), queue, width, static_cast<EGLint>(height)));
 
+  const sample::wait_on_throw waiting{painting, reading};
   cudaEglStreamConnection connection = producer.get(); // the call takes both by address
   cudaStream_t stream = painting.get();
   for (unsigned number = 0; number < frames; ++number) {

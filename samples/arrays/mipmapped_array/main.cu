@@ -1,10 +1,7 @@
 // A mipmapped array is a chain of arrays, each half the size of the one before, behind one texture.
 // A pass proves that each level has the right size, and that sampling it gave that level's texels.
-#include <sample/owner.hpp>
 #include <sample/sample.cuh>
 
-#include <cuda/algorithm>
-#include <cuda/cmath>
 #include <cuda/devices>
 #include <cuda/launch>
 
@@ -75,17 +72,14 @@ void mipmapped_array(const sample::context& run) {
   run.step("4. Sample each level");
   sample::owner<unsigned*, cudaFree> memory;
   sample::check(cudaMalloc(memory.put(), ((side * side) + sample::guard) * sizeof(unsigned)));
+  const sample::wait_on_throw waiting{stream}; // the texture must outlive its kernels
   for (unsigned level = 0; level < levels; ++level) {
     const std::size_t width = side >> level;
     const std::size_t count = width * width;
-    const cuda::std::span out{memory.get(), count + sample::guard};
-    const auto config =
-        cuda::make_config(cuda::grid_dims(cuda::ceil_div(count, 256)), cuda::block_dims<256>());
-    const auto poison = static_cast<std::uint8_t>(sample::poison + level); // not the last level's
-    cuda::fill_bytes(stream, out, poison);
-    cuda::launch(stream, config, read_level{}, texture.get(), level, width, out.data());
-    run.expect_data(sample::format("level {}", level), sample::read_back(stream, out), count,
-                    run.pattern(level), poison);
+    const sample::guarded out{run, stream, cuda::std::span{memory.get(), count + sample::guard}};
+    cuda::launch(stream, sample::distribute<256>(count), read_level{}, texture.get(), level, width,
+                 memory.get());
+    out.expect(sample::format("level {}", level), run.pattern(level));
   }
 }
 

@@ -1,10 +1,8 @@
 // A surface lets a kernel write a CUDA array, and a texture lets one read it. Three descriptors
 // make a texture: the resource says which memory, the texture how to sample, the view what type.
 // A pass proves every texel, the clamping at the edge, and the view's other format.
-#include <sample/owner.hpp>
 #include <sample/sample.cuh>
 
-#include <cuda/algorithm>
 #include <cuda/cmath>
 #include <cuda/devices>
 #include <cuda/launch>
@@ -66,17 +64,19 @@ void texture_surface(const sample::context& run) {
                         cuda::block_dims<32, 8>());
   sample::owner<unsigned*, cudaFree> memory;
   sample::check(cudaMalloc(memory.put(), (n + sample::guard) * sizeof(unsigned)));
-  const words out{memory.get(), n + sample::guard};
-  cuda::fill_bytes(stream, out, sample::poison);
+  const sample::guarded out{run, stream, words{memory.get(), n + sample::guard}};
+  sample::owner<cudaArray_t, cudaFreeArray> array;
+  sample::owner<cudaSurfaceObject_t, cudaDestroySurfaceObject> surface;
+  sample::owner<cudaTextureObject_t, cudaDestroyTextureObject> texture;
+  sample::owner<cudaTextureObject_t, cudaDestroyTextureObject> as_words;
+  const sample::wait_on_throw waiting{stream}; // all four must outlive the kernels that use them
 
   run.step("1. Write an array of four 8-bit channels through a surface");
-  sample::owner<cudaArray_t, cudaFreeArray> array;
   const cudaChannelFormatDesc format = cudaCreateChannelDesc<uchar4>();
   sample::check(cudaMallocArray(array.put(), &format, side, side, cudaArraySurfaceLoadStore));
   cudaResourceDesc resource{};
   resource.resType = cudaResourceTypeArray;
   resource.res.array.array = array.get();
-  sample::owner<cudaSurfaceObject_t, cudaDestroySurfaceObject> surface;
   sample::check(cudaCreateSurfaceObject(surface.put(), &resource));
   cuda::launch(stream, config, paint{}, surface.get(), side, data);
 
@@ -85,21 +85,18 @@ void texture_surface(const sample::context& run) {
   sampling.addressMode[0] = sampling.addressMode[1] = cudaAddressModeClamp;
   sampling.filterMode = cudaFilterModePoint;
   sampling.readMode = cudaReadModeElementType;
-  sample::owner<cudaTextureObject_t, cudaDestroyTextureObject> texture;
   sample::check(cudaCreateTextureObject(texture.put(), &resource, &sampling, nullptr));
-  cuda::launch(stream, config, reverse_channels{}, texture.get(), side, out);
-  run.expect_data("the reversed channels", sample::read_back(stream, out), n,
-                  [&](std::size_t i) { return cuda::std::byteswap(data(i)); });
+  cuda::launch(stream, config, reverse_channels{}, texture.get(), side, out.span());
+  out.expect("the reversed channels", [&](std::size_t i) { return cuda::std::byteswap(data(i)); });
 
   run.step("3. View each texel as one word, and read past the edge");
   cudaResourceViewDesc view{};
   view.format = cudaResViewFormatUnsignedInt1;
   view.width = view.height = side;
-  sample::owner<cudaTextureObject_t, cudaDestroyTextureObject> as_words;
   sample::check(cudaCreateTextureObject(as_words.put(), &resource, &sampling, &view));
-  cuda::launch(stream, config, read_shifted{}, as_words.get(), side, out);
-  run.expect_data("the shifted image", sample::read_back(stream, out), n,
-                  [&](std::size_t i) { return data(i % side == side - 1 ? i : i + 1); });
+  cuda::launch(stream, config, read_shifted{}, as_words.get(), side, out.span());
+  out.expect("the shifted image",
+             [&](std::size_t i) { return data(i % side == side - 1 ? i : i + 1); });
 }
 
 } // namespace

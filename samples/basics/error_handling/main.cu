@@ -1,11 +1,9 @@
 // Most CUDA errors refuse one call and change nothing. A fault in a kernel is different: it is
 // reported late, by some other call, and then by every call until the process ends.
-// A pass proves that each error surfaced where it should, and that work went on after the first
-// kind.
+// A pass proves that each error surfaced where it should, and that work went on afterwards.
 #include <sample/sample.cuh>
 
 #include <cuda/buffer>
-#include <cuda/cmath>
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
@@ -38,9 +36,6 @@ bool fails_with(cudaError_t expected, const Work& work) {
 
 void survivable(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
-  run.require(device.attribute(cuda::device_attributes::compute_mode) == cudaComputeModeDefault,
-              "a GPU that two processes can share", "an exclusive compute mode");
   const std::size_t n = run.elements<unsigned>({.device = 1, .host = 1});
   const unsigned too_many = device.attribute(cuda::device_attributes::max_threads_per_block) + 1;
 
@@ -65,13 +60,12 @@ void survivable(const sample::context& run) {
   doomed.join();
 
   run.step("5. This process works as before");
-  auto out = cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  const auto config =
-      cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
-  cuda::fill_bytes(stream, out, sample::poison);
-  cuda::launch(stream, config, sample::write_pattern{}, run.pattern(0),
-               cuda::std::span{out.data(), n});
-  run.expect_data("the data", sample::read_back(stream, out), n, run.pattern(0));
+  auto memory =
+      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
+  const sample::guarded out{run, stream, memory};
+  cuda::launch(stream, sample::distribute<256>(n), sample::write_pattern{}, run.pattern(0),
+               out.span());
+  out.expect("the data", run.pattern(0));
 }
 
 void fatal(const sample::context& run, sample::partner& /*parent*/) {

@@ -63,21 +63,24 @@ struct swap_tiles {
 
 void launch_config(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
   const std::size_t n = run.elements<unsigned>({.device = 1, .host = 1});
 
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
   auto buffer =
       cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  cuda::fill_bytes(stream, buffer, sample::poison);
-  const cuda::std::span out{buffer.data(), n};
+  const sample::guarded target{run, stream, buffer};
+  const cuda::std::span out = target.span();
 
   run.step("1. A line of blocks");
   const auto line =
       cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
   cuda::launch(stream, line, sample::write_pattern{}, run.pattern(1), out);
-  run.expect_data("the 1-D grid", sample::read_back(stream, buffer), n, run.pattern(1));
+  target.expect("the 1-D grid", run.pattern(1));
+  // The short way to say that takes an int. The other lessons use a 64-bit twin,
+  // sample::distribute.
+  const auto short_line = cuda::distribute<256>(1000);
+  run.expect_equal("the blocks for 1000 threads", cuda::block.count(cuda::grid, short_line), 4U);
 
   run.step("2. A square of blocks, then a cube");
   const auto side = static_cast<unsigned>(std::sqrt(n)) + 1;
@@ -85,21 +88,20 @@ void launch_config(const sample::context& run) {
       cuda::make_config(cuda::grid_dims(dim3{cuda::ceil_div(side, 32U), cuda::ceil_div(side, 8U)}),
                         cuda::block_dims<32, 8>());
   cuda::launch(stream, square, write_box{}, run.pattern(2), dim3{side, side}, out);
-  run.expect_data("the 2-D grid", sample::read_back(stream, buffer), n, run.pattern(2));
+  target.expect("the 2-D grid", run.pattern(2));
 
   const auto edge = static_cast<unsigned>(std::cbrt(n)) + 1;
   const unsigned blocks = cuda::ceil_div(edge, 8U);
   const auto cube =
       cuda::make_config(cuda::grid_dims(dim3{blocks, blocks, blocks}), cuda::block_dims<8, 8, 8>());
   cuda::launch(stream, cube, write_box{}, run.pattern(3), dim3{edge, edge, edge}, out);
-  run.expect_data("the 3-D grid", sample::read_back(stream, buffer), n, run.pattern(3));
+  target.expect("the 3-D grid", run.pattern(3));
 
   run.step("3. Add dynamic shared memory to the line");
   const sample::pattern data = run.pattern(4);
   const auto shared = line.add(cuda::dynamic_shared_memory<unsigned[]>(tile_size));
   cuda::launch(stream, shared, reverse_tiles{}, data, out);
-  run.expect_data("the reversed tiles", sample::read_back(stream, buffer), n,
-                  [&](std::size_t i) { return data(i ^ (tile_size - 1)); });
+  target.expect("the reversed tiles", [&](std::size_t i) { return data(i ^ (tile_size - 1)); });
 
   run.step("4. Group the blocks into clusters of two");
   if (device.attribute<cudaDevAttrClusterLaunch>() == 0 || run.code_architecture() < 90) {
@@ -111,8 +113,7 @@ void launch_config(const sample::context& run) {
   const auto pairs = cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 2 * tile_size)),
                                        cuda::cluster_dims<2>(), cuda::block_dims<tile_size>());
   cuda::launch(stream, pairs, swap_tiles{}, data, out);
-  run.expect_data("the swapped tiles", sample::read_back(stream, buffer), n,
-                  [&](std::size_t i) { return data(i ^ tile_size); });
+  target.expect("the swapped tiles", [&](std::size_t i) { return data(i ^ tile_size); });
 }
 
 } // namespace

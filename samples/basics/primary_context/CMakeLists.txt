@@ -2,5 +2,5 @@ cmake_minimum_required(VERSION 3.25)
 project(primary_context LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(primary_context TOPIC basics
+add_sample(primary_context TOPIC basics ORDER 370
   SUMMARY "Start, share and reset the context that CCCL, the runtime and the driver API use")

@@ -2,9 +2,7 @@
 // which is why their streams and pointers can be mixed.
 // A pass proves that it starts and ends when it should, and that all three work on the same data.
 #include <sample/driver.cuh>
-#include <sample/owner.hpp>
 
-#include <cuda/cmath>
 #include <cuda/devices>
 #include <cuda/launch>
 
@@ -51,9 +49,7 @@ void mix_all_three(const sample::context& run, CUcontext context, std::size_t n)
   const auto address = reinterpret_cast<CUdeviceptr>(memory.get()); // the driver API fills,
   sample::check(SAMPLE_DRIVER(cuMemsetD8Async)(address, sample::poison, bytes, stream.get()));
 
-  const auto config =
-      cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
-  cuda::launch(stream, config, sample::write_pattern{}, run.pattern(0),
+  cuda::launch(stream, sample::distribute<256>(n), sample::write_pattern{}, run.pattern(0),
                words.first(n)); // CCCL launches
   run.expect_data("their joint work", sample::read_back(stream, words), n, run.pattern(0));
 }

@@ -2,7 +2,6 @@
 // A pass proves that every element went to the GPU, was added there, and came back.
 #include <sample/sample.cuh>
 
-#include <cuda/algorithm>
 #include <cuda/buffer>
 #include <cuda/cmath>
 #include <cuda/devices>
@@ -25,8 +24,6 @@ struct add {
 
 void vector_add(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
-  run.require(device.attribute<cudaDevAttrHostMemoryPoolsSupported>() != 0, "pinned memory pools");
   const std::size_t n = run.elements<unsigned>({.device = 3, .host = 3});
 
   const std::vector<unsigned> host_a = run.pattern(0).take(n);
@@ -40,24 +37,22 @@ void vector_add(const sample::context& run) {
   const auto a = cuda::make_buffer<unsigned>(stream, pool.as_ref(), host_a);
   const auto b = cuda::make_buffer<unsigned>(stream, pool.as_ref(), host_b);
 
-  run.step("2. Allocate the output, and poison it");
-  auto sum = cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  cuda::fill_bytes(stream, sum, sample::poison);
+  run.step("2. Allocate the output");
+  auto memory =
+      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
+  // For the test: this fills it with a marker, so that a missed element or an overrun will show.
+  const sample::guarded sum{run, stream, memory};
 
   run.step("3. Add, with one thread for each element");
   const auto config =
       cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
-  cuda::launch(stream, config, add{}, a, b, cuda::std::span{sum.data(), n});
+  cuda::launch(stream, config, add{}, a, b, sum.span());
 
-  run.step("4. Download the sum");
-  // Not into a vector: an exception would free that while the copy is still writing to it.
-  auto host_sum = cuda::make_buffer<unsigned>(stream, cuda::pinned_default_memory_pool(),
-                                              sum.size(), cuda::no_init);
-  // By default, copy_bytes may read its source before earlier work in the stream has written it.
-  cuda::copy_bytes(stream, sum, host_sum, {.src_access_order = cuda::source_access_order::stream});
-  stream.sync();
-
-  run.expect_data("a + b", host_sum, n, [&](std::size_t i) { return host_a[i] + host_b[i]; });
+  run.step("4. Download the sum: the same call as the upload, into pinned host memory");
+  const auto host_sum =
+      cuda::make_buffer<unsigned>(stream, cuda::pinned_default_memory_pool(), memory);
+  stream.sync(); // until now, the work has only been queued
+  sum.expect_on_host("a + b", host_sum, [&](std::size_t i) { return host_a[i] + host_b[i]; });
 }
 
 } // namespace

@@ -4,7 +4,6 @@
 #include <sample/sample.cuh>
 
 #include <cuda/buffer>
-#include <cuda/cmath>
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
@@ -17,14 +16,6 @@ namespace {
 namespace cudax = cuda::experimental;
 using words = cuda::std::span<unsigned>;
 
-struct increment {
-  __device__ void operator()(words data) const {
-    if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < data.size()) {
-      ++data[i];
-    }
-  }
-};
-
 // Scales the even or the odd elements, so that two launches can run side by side.
 struct scale_half {
   __device__ void operator()(words data, unsigned parity, unsigned factor) const {
@@ -36,18 +27,16 @@ struct scale_half {
 
 void graph_builder(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
   const std::size_t n = run.elements<unsigned>({.device = 1, .host = 1});
   const sample::pattern data = run.pattern(0);
-  const auto config =
-      cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
+  const auto config = sample::distribute<256>(n);
 
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
   auto buffer =
       cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  const words state{buffer.data(), n};
-  cuda::fill_bytes(stream, buffer, sample::poison);
+  const sample::guarded result{run, stream, buffer};
+  const words state = result.span();
 
   run.step("1. Start a path, and fork a second from its first node");
   cudax::graph_builder builder{device};
@@ -61,14 +50,13 @@ void graph_builder(const sample::context& run) {
   trunk.wait(branch);
   run.expect_equal("the number of nodes that the next follows", trunk.get_dependencies().size(),
                    2U);
-  cudax::launch(trunk, config, increment{}, state);
+  cudax::launch(trunk, config, sample::increment{}, state);
   run.expect_equal("the number of nodes", builder.node_count(), 4U);
 
   run.step("3. Instantiate and launch");
   cudax::graph runnable = builder.instantiate();
   runnable.launch(stream);
-  run.expect_data("the result", sample::read_back(stream, buffer), n,
-                  [&](std::size_t i) { return (data(i) * (i % 2 == 0 ? 3 : 5)) + 1; });
+  result.expect("the result", [&](std::size_t i) { return (data(i) * (i % 2 == 0 ? 3 : 5)) + 1; });
 }
 
 } // namespace

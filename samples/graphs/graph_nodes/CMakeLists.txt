@@ -2,6 +2,6 @@ cmake_minimum_required(VERSION 3.25)
 project(graph_nodes LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(graph_nodes TOPIC graphs
-  NEEDS "memory pools" "pinned memory pools"
+add_sample(graph_nodes TOPIC graphs ORDER 210
+  REQUIRES memory_pools pinned_pools
   SUMMARY "Build a graph node by node, and update it in place")

@@ -1,7 +1,6 @@
 // A graph can be built from explicit nodes and dependencies, with no stream. Keeping a node's
-// handle lets you change its parameters later, without the cost of instantiating again. A pass
-// proves that all five nodes ran in order, before and after an update.
-#include <sample/owner.hpp>
+// handle lets you change its parameters later, without the cost of instantiating again.
+// A pass proves that all five nodes ran in order, before and after an update.
 #include <sample/sample.cuh>
 
 #include <cuda/buffer>
@@ -27,8 +26,6 @@ void increment_first(void* words) {
 
 void graph_nodes(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
-  run.require(device.attribute<cudaDevAttrHostMemoryPoolsSupported>() != 0, "pinned memory pools");
   std::size_t n = run.elements<unsigned>({.device = 1, .host = 2});
   const std::size_t guarded = n + sample::guard;
 

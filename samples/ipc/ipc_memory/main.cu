@@ -1,10 +1,8 @@
 // Two processes use the same device memory through a classic IPC handle, and take turns on it with
 // an interprocess event. Only the handles cross the socket; the data stays on the GPU.
 // A pass proves that each process saw every element that the other wrote.
-#include <sample/owner.hpp>
 #include <sample/sample.cuh>
 
-#include <cuda/algorithm>
 #include <cuda/cmath>
 #include <cuda/devices>
 #include <cuda/launch>
@@ -19,23 +17,8 @@ struct offer {
 
 struct recorded {}; // the importer's reply
 
-struct invert {
-  __device__ void operator()(cuda::std::span<unsigned> data) const {
-    if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < data.size()) {
-      data[i] = ~data[i];
-    }
-  }
-};
-
-auto threads_for(std::size_t n) {
-  return cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
-}
-
 void exporter(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  run.require(device.attribute(cuda::device_attributes::ipc_event_support), "CUDA IPC");
-  run.require(device.attribute(cuda::device_attributes::compute_mode) == cudaComputeModeDefault,
-              "a GPU that two processes can share", "an exclusive compute mode");
   const std::size_t n = run.elements<unsigned>({.device = 1, .host = 2});
   const sample::pattern data = run.pattern(0);
   const cuda::stream stream{device};
@@ -46,13 +29,13 @@ void exporter(const sample::context& run) {
   sample::owner<unsigned*, cudaFree> memory;
   const std::size_t bytes = cuda::round_up((n + sample::guard) * sizeof(unsigned), 2U << 20U);
   sample::check(cudaMalloc(memory.put(), bytes));
-  const cuda::std::span shared{memory.get(), n + sample::guard};
-  cuda::fill_bytes(stream, shared, sample::poison);
-  cuda::launch(stream, threads_for(n), sample::write_pattern{}, data, shared.first(n));
+  // The poison is named, because the importer checks it too.
+  const sample::guarded shared{run, stream, cuda::std::span{memory.get(), n + sample::guard},
+                               sample::poison};
+  cuda::launch(stream, sample::distribute<256>(n), sample::write_pattern{}, data, shared.span());
 
   run.step("2. Exporter: record an event, and send both handles");
-  // Record first and tell afterwards: a wait on an event that is not yet recorded waits for
-  // nothing.
+  // Record first and tell afterwards: a wait for an event that is not yet recorded does nothing.
   const cuda::event turn = stream.record_event(cuda::event_flags::interprocess);
   offer handles{.memory = {}, .event = {}, .n = n};
   sample::check(cudaIpcGetMemHandle(&handles.memory, memory.get()));
@@ -63,8 +46,7 @@ void exporter(const sample::context& run) {
 
   run.step("5. Exporter: wait for the event, and read the answer");
   stream.wait(turn);
-  run.expect_data("what the importer wrote", sample::read_back(stream, shared), n,
-                  [&](std::size_t i) { return ~data(i); });
+  shared.expect("what the importer wrote", [&](std::size_t i) { return ~data(i); });
 
   importer.join(); // it must close its mapping before the memory is freed
 }
@@ -79,6 +61,7 @@ void importer(const sample::context& run, sample::partner& exporter) {
   sample::check(
       cudaIpcOpenMemHandle(mapping.put(), handles.memory, cudaIpcMemLazyEnablePeerAccess));
   const cuda::std::span shared{static_cast<unsigned*>(mapping.get()), n + sample::guard};
+  const sample::wait_on_throw waiting{stream};
   cudaEvent_t opened = nullptr;
   sample::check(cudaIpcOpenEventHandle(&opened, handles.event));
   const auto turn = cuda::event::from_native_handle(opened);
@@ -87,7 +70,7 @@ void importer(const sample::context& run, sample::partner& exporter) {
   run.expect_data("what the exporter wrote", sample::read_back(stream, shared), n, run.pattern(0));
 
   run.step("4. Importer: change it in place, and record the event again");
-  cuda::launch(stream, threads_for(n), invert{}, shared.first(n));
+  cuda::launch(stream, sample::distribute<256>(n), sample::invert{}, shared.first(n));
   turn.record(stream);
   exporter.send(recorded{});
   stream.sync(); // the kernel must end before the mapping is closed

@@ -3,9 +3,7 @@
 // A pass proves that each process saw every element that the other wrote.
 #include <sample/sample.cuh>
 
-#include <cuda/algorithm>
 #include <cuda/buffer>
-#include <cuda/cmath>
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
@@ -25,37 +23,18 @@ struct offer {
 
 struct released {}; // the importer's reply
 
-struct invert {
-  __device__ void operator()(cuda::std::span<unsigned> data) const {
-    if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < data.size()) {
-      data[i] = ~data[i];
-    }
-  }
-};
-
-auto threads_for(std::size_t n) {
-  return cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
-}
-
 void exporter(const sample::context& run) {
-  namespace attr = cuda::device_attributes;
   const cuda::device_ref device = cuda::devices[run.device()];
-  run.require((device.attribute(attr::memory_pool_supported_handle_types) & as_descriptor) != 0,
-              "pools that can be exported as a file descriptor");
-  run.require(device.attribute(attr::ipc_event_support), "interprocess events");
-  run.require(device.attribute(attr::compute_mode) == cudaComputeModeDefault,
-              "a GPU that two processes can share", "an exclusive compute mode");
   const std::size_t n = run.elements<unsigned>({.device = 1, .host = 2});
   const sample::pattern data = run.pattern(0);
 
   run.step("1. Exporter: make a pool that can be shared, and write a buffer in it");
   cuda::device_memory_pool pool{device, {.allocation_handle_type = as_descriptor}};
   const cuda::stream stream{device};
-  auto shared =
+  auto buffer =
       cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  cuda::fill_bytes(stream, shared, sample::poison);
-  cuda::launch(stream, threads_for(n), sample::write_pattern{}, data,
-               cuda::std::span{shared.data(), n});
+  const sample::guarded shared{run, stream, buffer, sample::poison}; // the importer checks it too
+  cuda::launch(stream, sample::distribute<256>(n), sample::write_pattern{}, data, shared.span());
   const cuda::event turn = stream.record_event(cuda::event_flags::interprocess);
 
   run.step("2. Exporter: send the pool, then the buffer and the event");
@@ -64,15 +43,14 @@ void exporter(const sample::context& run) {
   sample::check(cudaMemPoolExportToShareableHandle(&fd, pool.get(), as_descriptor, 0));
   importer.send_descriptor(sample::descriptor{fd}); // its number means nothing over there
   offer handles{.buffer = {}, .event = {}, .n = n};
-  sample::check(cudaMemPoolExportPointer(&handles.buffer, shared.data()));
+  sample::check(cudaMemPoolExportPointer(&handles.buffer, buffer.data()));
   sample::check(cudaIpcGetEventHandle(&handles.event, turn.get()));
   importer.send(handles);
   importer.receive<released>();
 
   run.step("5. Exporter: wait for the event, and read the answer");
   stream.wait(turn); // this also puts our free after the importer's, as CUDA requires
-  run.expect_data("what the importer wrote", sample::read_back(stream, shared), n,
-                  [&](std::size_t i) { return ~data(i); });
+  shared.expect("what the importer wrote", [&](std::size_t i) { return ~data(i); });
   importer.join();
 }
 
@@ -106,7 +84,7 @@ void importer(const sample::context& run, sample::partner& exporter) {
   run.expect_data("what the exporter wrote", sample::read_back(stream, shared), n, run.pattern(0));
 
   run.step("4. Importer: change it in place, free it, and record the event again");
-  cuda::launch(stream, threads_for(n), invert{}, shared.first(n));
+  cuda::launch(stream, sample::distribute<256>(n), sample::invert{}, shared.first(n));
   mapping.reset(); // every importer frees before the exporter does
   turn.record(stream);
   exporter.send(released{});

@@ -68,6 +68,27 @@ inline std::uint64_t this_process() {
   return (random << 32U) | static_cast<std::uint32_t>(getpid());
 }
 
+// A handle is opened and closed on the current device, and the caller's choice of that is restored.
+struct on_device {
+  explicit on_device(int ordinal) : status{cudaGetDevice(&before)} {
+    status = status == cudaSuccess ? cudaSetDevice(ordinal) : status;
+  }
+  on_device(const on_device&) = delete;
+  on_device& operator=(const on_device&) = delete;
+  ~on_device() { cudaSetDevice(before); }
+
+  int before = 0;
+  cudaError_t status;
+};
+
+struct close_mapping {
+  int device;
+  void operator()(void* base) const {
+    const on_device scope{device};
+    cudaIpcCloseMemHandle(base);
+  }
+};
+
 } // namespace detail
 
 /// `first` is the slice's first element, anywhere in memory from cudaMalloc or cudaMallocPitch.
@@ -98,13 +119,13 @@ inline descriptor export_tensor(void* first, const layout& shape) {
 /// Another process's tensor, mapped while this lives. Let your kernels end before it does.
 class imported_tensor {
 public:
-  /// Makes the tensor's GPU the current device.
   explicit imported_tensor(const descriptor& tensor)
       : tensor_{tensor}, device_{find_device(tensor)} {
     if (tensor.exporter == detail::this_process()) {
       throw error{"a process cannot import its own tensor; use the original pointer"};
     }
-    detail::check(cudaSetDevice(device_.get()), "cudaSetDevice");
+    const detail::on_device scope{device_.get()};
+    detail::check(scope.status, "cudaSetDevice");
     void* base = nullptr;
     const cudaError_t status = cudaIpcOpenMemHandle(
         &base, std::bit_cast<cudaIpcMemHandle_t>(tensor.handle), cudaIpcMemLazyEnablePeerAccess);
@@ -113,7 +134,7 @@ public:
       throw error{"the handle is stale: the exporter has gone, or has freed the memory"};
     }
     detail::check(status, "cudaIpcOpenMemHandle");
-    mapping_.reset(base);
+    mapping_ = {base, detail::close_mapping{device_.get()}};
     check_fits(tensor, detail::attribute_of<std::size_t>(base, CU_POINTER_ATTRIBUTE_RANGE_SIZE));
   }
 
@@ -142,7 +163,7 @@ private:
 
   descriptor tensor_;
   cuda::device_ref device_;
-  std::unique_ptr<void, decltype(&cudaIpcCloseMemHandle)> mapping_{nullptr, cudaIpcCloseMemHandle};
+  std::unique_ptr<void, detail::close_mapping> mapping_;
 };
 
 } // namespace ipc

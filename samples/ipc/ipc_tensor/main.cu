@@ -4,7 +4,7 @@
 #include "ipc_tensor.cuh"
 #include "tensor_socket.hpp"
 
-#include <sample/owner.hpp>
+#include <sample/code.hpp>
 #include <sample/sample.cuh>
 
 #include <cuda/cmath>
@@ -33,10 +33,6 @@ struct invert {
   }
 };
 
-auto threads_for(std::size_t n) {
-  return cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
-}
-
 // Returns once the importer has closed its mapping.
 void lend(const sample::context& run, const ipc::encoded& tensor) {
   if (const auto path = run.flag("--export")) {
@@ -53,9 +49,6 @@ void lend(const sample::context& run, const ipc::encoded& tensor) {
 
 void exporter(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  run.require(device.attribute(cuda::device_attributes::ipc_event_support), "CUDA IPC");
-  run.require(device.attribute(cuda::device_attributes::compute_mode) == cudaComputeModeDefault,
-              "a GPU that two processes can share", "an exclusive compute mode");
   const std::size_t rows =
       cuda::ceil_div(run.elements<unsigned>({.device = 2, .host = 3}), columns);
   const ipc::layout shape{ipc::element_type::u32, rows, columns, stride * sizeof(unsigned)};
@@ -68,7 +61,7 @@ void exporter(const sample::context& run) {
   sample::check(cudaMalloc(memory.put(), cuda::round_up(count * sizeof(unsigned), 2U << 20U)));
   const cuda::std::span image{memory.get(), count};
   cuda::fill_bytes(stream, image, sample::poison);
-  cuda::launch(stream, threads_for(rows * columns), paint{}, data,
+  cuda::launch(stream, sample::distribute<256>(rows * columns), paint{}, data,
                ipc::make_view(&image[start], shape));
   stream.sync(); // a descriptor orders nothing
 
@@ -81,7 +74,7 @@ void exporter(const sample::context& run) {
                     const std::size_t row = (i - start) / stride;
                     const std::size_t column = (i - start) % stride;
                     const bool inside = i >= start && row < rows && column < columns;
-                    return inside ? ~data((row * columns) + column) : sample::poison * 0x01010101U;
+                    return inside ? ~data((row * columns) + column) : sample::poison_word;
                   });
 }
 
@@ -89,7 +82,9 @@ void importer(const sample::context& run, const ipc::descriptor& described) {
   run.step("3. Importer: map the tensor, and read it");
   const ipc::imported_tensor tensor{described};
   const ipc::view<unsigned> slice = tensor.as<unsigned>();
+  const sample::current_device scope{tensor.device()};
   const cuda::stream stream{tensor.device()};
+  const sample::wait_on_throw waiting{stream};
   std::vector<unsigned> packed(slice.size());
   const std::size_t row = slice.extent(1) * sizeof(unsigned);
   sample::check(cudaMemcpy2D(packed.data(), row, slice.data_handle(), described.layout.pitch, row,
@@ -97,7 +92,7 @@ void importer(const sample::context& run, const ipc::descriptor& described) {
   run.expect_data("the slice", packed, packed.size(), run.pattern(0));
 
   run.step("4. Importer: invert it in place");
-  cuda::launch(stream, threads_for(slice.size()), invert{}, slice);
+  cuda::launch(stream, sample::distribute<256>(slice.size()), invert{}, slice);
   stream.sync(); // the kernel must end before the mapping is closed
 }
 
@@ -108,9 +103,7 @@ void parent(const sample::context& run) try {
     exporter(run);
   }
 } catch (const ipc::error& problem) {
-  throw sample::failure{{sample::status::error, "tensor_refused", problem.what(),
-                         "The other side is missing or has failed, or the path is wrong.",
-                         "Start --export on a new path, then --import as the same user."}};
+  throw sample::failure{sample::verdict_of("tensor_refused", problem.what())};
 }
 
 void child(const sample::context& run, sample::partner& from) {

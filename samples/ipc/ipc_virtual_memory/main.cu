@@ -18,63 +18,35 @@ struct shape {
   std::size_t n;
 };
 
-struct invert {
-  __device__ void operator()(cuda::std::span<unsigned> data) const {
-    if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < data.size()) {
-      data[i] = ~data[i];
-    }
-  }
-};
-
-auto threads_for(std::size_t n) {
-  return cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
-}
-
-// Runs `undo` when it goes out of scope.
-template <class Undo>
-class finally {
-public:
-  explicit finally(Undo undo) : undo_{undo} {}
-  finally(const finally&) = delete;
-  finally& operator=(const finally&) = delete;
-  ~finally() { undo_(); }
-
-private:
-  Undo undo_;
-};
-
-// Both processes do this: import, reserve addresses, map, and grant access.
+// Both processes do this: import, reserve addresses, map, and grant access. `use` must wait
+// for its work on the stream.
 template <class Use>
-void with_mapping(const sample::descriptor& file, shape size, int device, const Use& use) {
+void with_mapping(const sample::descriptor& file, shape size, cuda::stream_ref stream,
+                  const Use& use) {
   CUmemGenericAllocationHandle memory = 0;
   // NOLINTNEXTLINE(performance-no-int-to-ptr): import takes the descriptor's value
   void* value = reinterpret_cast<void*>(static_cast<std::intptr_t>(file.get()));
   sample::check(SAMPLE_DRIVER(cuMemImportFromShareableHandle)(&memory, value, as_descriptor));
-  const auto imported = finally([=, release = SAMPLE_DRIVER(cuMemRelease)] { release(memory); });
+  const sample::finally imported{[=, release = SAMPLE_DRIVER(cuMemRelease)] { release(memory); }};
 
   CUdeviceptr base = 0;
   sample::check(SAMPLE_DRIVER(cuMemAddressReserve)(&base, size.bytes, 0, 0, 0));
-  const auto reserved =
-      finally([=, give_up = SAMPLE_DRIVER(cuMemAddressFree)] { give_up(base, size.bytes); });
+  const sample::finally reserved{
+      [=, give_up = SAMPLE_DRIVER(cuMemAddressFree)] { give_up(base, size.bytes); }};
 
   sample::check(SAMPLE_DRIVER(cuMemMap)(base, size.bytes, 0, memory, 0));
-  const auto mapped = finally([=, unmap = SAMPLE_DRIVER(cuMemUnmap)] { unmap(base, size.bytes); });
+  const sample::finally mapped{[=, unmap = SAMPLE_DRIVER(cuMemUnmap)] { unmap(base, size.bytes); }};
 
-  const CUmemAccessDesc access{{CU_MEM_LOCATION_TYPE_DEVICE, device},
+  const CUmemAccessDesc access{{CU_MEM_LOCATION_TYPE_DEVICE, stream.device().get()},
                                CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
   sample::check(SAMPLE_DRIVER(cuMemSetAccess)(base, size.bytes, &access, 1));
+  const sample::wait_on_throw waiting{stream}; // unmapping does not wait for kernels
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   use(cuda::std::span{reinterpret_cast<unsigned*>(base), size.n + sample::guard});
 }
 
 void exporter(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  int supported = 0;
-  sample::check(SAMPLE_DRIVER(cuDeviceGetAttribute)(
-      &supported, CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED, device.get()));
-  run.require(supported != 0, "device memory that can be exported as a file descriptor");
-  run.require(device.attribute(cuda::device_attributes::compute_mode) == cudaComputeModeDefault,
-              "a GPU that two processes can share", "an exclusive compute mode");
   const std::size_t n = run.elements<unsigned>({.device = 1, .host = 2});
   const sample::pattern data = run.pattern(0);
   const cuda::stream stream{device};
@@ -93,15 +65,15 @@ void exporter(const sample::context& run) {
   {
     CUmemGenericAllocationHandle memory = 0;
     sample::check(SAMPLE_DRIVER(cuMemCreate)(&memory, size.bytes, &kind, 0));
-    const auto created = finally([=, release = SAMPLE_DRIVER(cuMemRelease)] { release(memory); });
+    const sample::finally created{[=, release = SAMPLE_DRIVER(cuMemRelease)] { release(memory); }};
     sample::check(SAMPLE_DRIVER(cuMemExportToShareableHandle)(&fd, memory, as_descriptor, 0));
   }
   const sample::descriptor file{fd};
 
   run.step("2. Exporter: map it, write, unmap, and send the descriptor");
-  with_mapping(file, size, device.get(), [&](cuda::std::span<unsigned> words) {
+  with_mapping(file, size, stream, [&](cuda::std::span<unsigned> words) {
     cuda::fill_bytes(stream, words, sample::poison);
-    cuda::launch(stream, threads_for(n), sample::write_pattern{}, data, words.first(n));
+    cuda::launch(stream, sample::distribute<256>(n), sample::write_pattern{}, data, words.first(n));
     stream.sync();
   });
   sample::partner importer{run};
@@ -110,7 +82,7 @@ void exporter(const sample::context& run) {
   importer.join();
 
   run.step("4. Exporter: the importer has gone; map it again, and read");
-  with_mapping(file, size, device.get(), [&](cuda::std::span<unsigned> words) {
+  with_mapping(file, size, stream, [&](cuda::std::span<unsigned> words) {
     run.expect_data("what the importer wrote", sample::read_back(stream, words), n,
                     [&](std::size_t i) { return ~data(i); });
   });
@@ -122,10 +94,10 @@ void importer(const sample::context& run, sample::partner& exporter) {
   const auto size = exporter.receive<shape>();
 
   run.step("3. Importer: map it, read, and change it in place");
-  with_mapping(file, size, run.device(), [&](cuda::std::span<unsigned> words) {
+  with_mapping(file, size, stream, [&](cuda::std::span<unsigned> words) {
     run.expect_data("what the exporter wrote", sample::read_back(stream, words), size.n,
                     run.pattern(0));
-    cuda::launch(stream, threads_for(size.n), invert{}, words.first(size.n));
+    cuda::launch(stream, sample::distribute<256>(size.n), sample::invert{}, words.first(size.n));
     stream.sync();
   });
 }

@@ -2,6 +2,6 @@ cmake_minimum_required(VERSION 3.25)
 project(data_placement LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(data_placement TOPIC memory
-  NEEDS "memory pools" "pinned memory pools" "managed memory pools"
+add_sample(data_placement TOPIC memory ORDER 170
+  REQUIRES memory_pools pinned_pools managed_on_demand
   SUMMARY "Allocate, share and copy data wherever a run-time descriptor says it lives")

@@ -3,6 +3,7 @@
 // A pass proves, in each of four places, the data, the zeroing, the bounds and the single release.
 #include "counting_resource.cuh"
 #include "data_placement.cuh"
+#include "proof.cuh"
 
 #include <sample/sample.cuh>
 
@@ -11,30 +12,6 @@
 #include <vector>
 
 namespace {
-
-location ask_driver(const void* pointer) {
-  cudaPointerAttributes found{};
-  sample::check(cudaPointerGetAttributes(&found, pointer));
-  // In the order of cudaMemoryType.
-  const std::array<location, 4> places{{{memory_kind::host},
-                                        {memory_kind::pinned},
-                                        {memory_kind::device, found.device},
-                                        {memory_kind::managed}}};
-  return places.at(found.type);
-}
-
-std::vector<unsigned> words_of(const allocation& data) {
-  std::vector<unsigned> words(data.size() / sizeof(unsigned), sample::poison * 0x01010101U);
-  data.read(0, std::as_writable_bytes(std::span{words}));
-  return words;
-}
-
-bool refuses(const allocation& data, std::size_t offset, std::span<const std::byte> bytes) try {
-  data.write(offset, bytes);
-  return false;
-} catch (const std::out_of_range&) {
-  return true;
-}
 
 void use(const sample::context& run, cuda::stream_ref stream, const placement& place,
          const placement& elsewhere, const std::vector<unsigned>& words) {
@@ -48,12 +25,12 @@ void use(const sample::context& run, cuda::stream_ref stream, const placement& p
            to_string(place.where));
   std::optional<allocation> first{std::in_place, counted, stream, bytes.size()};
   std::optional<allocation> second = first;
-  run.expect(ask_driver(first->data()) == place.where, "the driver agrees on the location");
+  run.expect(proof::ask_driver(first->data()) == place.where, "the driver agrees on the location");
   first->write(0, bytes);
   first.reset();
   run.expect_equal("with one owner left, the count of allocations", live, 1);
   // Kept: once freed, its memory could become the deep copy's, and be right with nothing copied.
-  const std::vector<unsigned> shared = words_of(*second);
+  const std::vector<unsigned> shared = proof::words_of(*second);
   run.expect_data("the shared data", shared, n, word);
 
   run.step("2. Make a deep copy in {} memory, and release the original",
@@ -65,19 +42,15 @@ void use(const sample::context& run, cuda::stream_ref stream, const placement& p
   run.step("3. Get that memory again, zeroed, and write only its last word");
   const allocation zeroed{counted, stream, bytes.size(), contents::zeroed};
   zeroed.write(bytes.size() - sizeof(unsigned), bytes.first(sizeof(unsigned)));
-  run.expect(refuses(zeroed, 1, bytes) && refuses(zeroed, SIZE_MAX, bytes),
+  run.expect(proof::refuses(zeroed, 1, bytes) && proof::refuses(zeroed, SIZE_MAX, bytes),
              "a write past the end is refused");
-  run.expect_data("the zeros and the word", words_of(zeroed), n,
+  run.expect_data("the zeros and the word", proof::words_of(zeroed), n,
                   [&](std::size_t i) { return i == n - 1 ? words[0] : 0; });
-  run.expect_data("the deep copy", words_of(copy), n, word);
+  run.expect_data("the deep copy", proof::words_of(copy), n, word);
 }
 
 void data_placement(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
-  run.require(device.attribute<cudaDevAttrHostMemoryPoolsSupported>() != 0, "pinned memory pools");
-  run.require(device.attribute(cuda::device_attributes::concurrent_managed_access),
-              "managed memory pools");
   // Managed memory must stay well under what is free, so the GPU's share is counted twice.
   const std::size_t n = run.elements<unsigned>({.device = 4, .host = 5});
 

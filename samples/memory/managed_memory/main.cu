@@ -1,10 +1,8 @@
 // Managed memory follows whoever touches it, one page fault at a time. Advice says where it should
 // live, and a prefetch moves it there in one go, before the faults.
 // A pass proves that each side saw the other's writes, and that the driver recorded every hint.
-#include <sample/owner.hpp>
 #include <sample/sample.cuh>
 
-#include <cuda/cmath>
 #include <cuda/devices>
 #include <cuda/launch>
 
@@ -13,14 +11,6 @@
 namespace {
 
 using words = cuda::std::span<unsigned>;
-
-struct triple {
-  __device__ void operator()(cuda::std::span<const unsigned> in, words out) const {
-    if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < in.size()) {
-      out[i] = 3 * in[i];
-    }
-  }
-};
 
 auto allocate_managed(std::size_t count) {
   sample::owner<unsigned*, cudaFree> memory;
@@ -37,8 +27,6 @@ int attribute(words range, cudaMemRangeAttribute which) {
 
 void managed_memory(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  run.require(device.attribute(cuda::device_attributes::concurrent_managed_access),
-              "managed memory that moves on demand");
   // Two buffers are on the GPU. Ask for room for four: managed memory must never fill it.
   const std::size_t n = run.elements<unsigned>({.device = 4, .host = 2});
   const sample::pattern data = run.pattern(0);
@@ -56,7 +44,7 @@ void managed_memory(const sample::context& run) {
 
   run.step("1. Write on the host");
   data.write_to(in.data(), n);
-  std::fill_n(out.data(), out.size(), sample::poison * 0x01010101U);
+  std::fill_n(out.data(), out.size(), sample::poison_word);
 
   run.step("2. Advise: the input is only read, and the output belongs on the GPU");
   sample::check(cudaMemAdvise(in.data(), in.size_bytes(), cudaMemAdviseSetReadMostly, gpu));
@@ -69,9 +57,7 @@ void managed_memory(const sample::context& run) {
   run.step("3. Prefetch both, and run a kernel on the same pointers");
   prefetch(in, gpu);
   prefetch(out, gpu);
-  const auto config =
-      cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
-  cuda::launch(stream, config, triple{}, in, out);
+  cuda::launch(stream, sample::distribute<256>(n), sample::triple{}, in, out);
   stream.sync();
   run.expect_equal("the GPU of the last prefetch",
                    attribute(out, cudaMemRangeAttributeLastPrefetchLocation), device.get());

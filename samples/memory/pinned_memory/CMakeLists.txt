@@ -2,6 +2,6 @@ cmake_minimum_required(VERSION 3.25)
 project(pinned_memory LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(pinned_memory TOPIC memory
-  NEEDS "memory pools" "pinned memory pools" "registering host memory" "mapping host memory"
+add_sample(pinned_memory TOPIC memory ORDER 70
+  REQUIRES memory_pools pinned_pools host_register host_mapping
   SUMMARY "Allocate pinned host memory, pin your own, and map it into a kernel")

@@ -4,7 +4,6 @@
 #include <sample/sample.cuh>
 
 #include <cuda/buffer>
-#include <cuda/cmath>
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
@@ -13,16 +12,6 @@
 #include <vector>
 
 namespace {
-
-constexpr cuda::copy_configuration in_order{.src_access_order = cuda::source_access_order::stream};
-
-struct invert {
-  __device__ void operator()(cuda::std::span<const unsigned> in, unsigned* out) const {
-    if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < in.size()) {
-      out[i] = ~in[i];
-    }
-  }
-};
 
 bool is_pinned(const void* pointer) {
   cudaPointerAttributes where{};
@@ -38,12 +27,7 @@ auto pin(std::vector<unsigned>& memory) {
 }
 
 void pinned_memory(const sample::context& run) {
-  namespace attr = cuda::device_attributes;
   const cuda::device_ref device = cuda::devices[run.device()];
-  run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
-  run.require(device.attribute<cudaDevAttrHostMemoryPoolsSupported>() != 0, "pinned memory pools");
-  run.require(device.attribute(attr::host_register_supported), "registering host memory");
-  run.require(device.attribute(attr::can_map_host_memory), "mapping host memory");
   const std::size_t n = run.elements<unsigned>({.device = 1, .host = 3});
   const sample::pattern data = run.pattern(0);
 
@@ -57,24 +41,25 @@ void pinned_memory(const sample::context& run) {
   run.expect(is_pinned(allocated.data()), "it is pinned");
   data.write_to(allocated.data(), n);
 
-  auto on_gpu =
+  auto memory =
       cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  cuda::fill_bytes(stream, on_gpu, sample::poison);
-  cuda::copy_bytes(stream, allocated, on_gpu, in_order);
-  run.expect_data("the upload", sample::read_back(stream, on_gpu), n, data);
+  const sample::guarded on_gpu{run, stream, memory};
+  cuda::copy_bytes(stream, allocated, on_gpu.span(),
+                   {.src_access_order = cuda::source_access_order::stream});
+  on_gpu.expect("the upload", data);
 
   run.step("2. Pin an ordinary vector");
-  std::vector<unsigned> ours(n + sample::guard, sample::poison * 0x01010101U);
+  std::vector<unsigned> ours(n + sample::guard, sample::poison_word);
   run.expect(!is_pinned(ours.data()), "it starts pageable");
   auto registration = pin(ours);
+  const sample::wait_on_throw waiting{stream}; // no stream orders the unpinning, or a vector's end
   run.expect(is_pinned(ours.data()), "now it is pinned");
 
   run.step("3. Let a kernel write into the vector");
   unsigned* mapped = nullptr; // for registered memory, this may differ from the host's pointer
   sample::check(cudaHostGetDevicePointer(&mapped, ours.data(), 0));
-  const auto config =
-      cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
-  cuda::launch(stream, config, invert{}, cuda::std::span{on_gpu.data(), n}, mapped);
+  cuda::launch(stream, sample::distribute<256>(n), sample::invert{}, on_gpu.span(),
+               cuda::std::span{mapped, n});
   stream.sync();
 
   run.step("4. Unpin it");

@@ -2,6 +2,6 @@ cmake_minimum_required(VERSION 3.25)
 project(typed_buffers LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(typed_buffers TOPIC memory
-  NEEDS "memory pools" "pinned memory pools"
+add_sample(typed_buffers TOPIC memory ORDER 30
+  REQUIRES memory_pools pinned_pools
   SUMMARY "Buffers whose type says what they hold and who may touch them")

@@ -3,9 +3,7 @@
 // A pass proves each way of filling a buffer, and that a copy of one is a buffer of its own.
 #include <sample/sample.cuh>
 
-#include <cuda/algorithm>
 #include <cuda/buffer>
-#include <cuda/cmath>
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
@@ -34,8 +32,6 @@ struct amplify {
 
 void typed_buffers(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
-  run.require(device.attribute<cudaDevAttrHostMemoryPoolsSupported>() != 0, "pinned memory pools");
   const std::size_t n = run.elements<reading>({.device = 3, .host = 2});
 
   // Scaling by a power of two is exact, so the floats can be compared with ==.
@@ -71,17 +67,16 @@ void typed_buffers(const sample::context& run) {
   first.destroy(); // in stream order, so only after the copy has read it
 
   run.step("4. Pass the buffers to a kernel");
-  auto out = cuda::make_buffer<reading>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  cuda::fill_bytes(stream, out, sample::poison);
-  const auto config =
-      cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
-  cuda::launch(stream, config, amplify{}, copy, gain, out);
+  auto memory = cuda::make_buffer<reading>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
+  const sample::guarded out{run, stream, memory};
+  cuda::launch(stream, sample::distribute<256>(n), amplify{}, copy, gain, memory);
 
   run.step("5. Download into a new pinned buffer");
-  const auto result = cuda::make_buffer<reading>(stream, pinned, out);
+  const auto result = cuda::make_buffer<reading>(stream, pinned, memory);
   stream.sync(); // until now, the copy has only been queued
-  run.expect_data("the amplified readings", result, n,
-                  [&](std::size_t i) { return reading{input(i).sensor, input(i).value * factor}; });
+  out.expect_on_host("the amplified readings", result, [&](std::size_t i) {
+    return reading{input(i).sensor, input(i).value * factor};
+  });
 }
 
 } // namespace

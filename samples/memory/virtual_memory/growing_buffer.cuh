@@ -1,4 +1,5 @@
-// Device memory that grows in place, up to a size that is fixed at the start.
+// Device memory that grows in place, up to a size that is fixed at the start. Let your kernels
+// end before it does.
 #pragma once
 
 #include <sample/driver.cuh>

@@ -3,7 +3,6 @@
 #include <sample/sample.cuh>
 
 #include <cuda/buffer>
-#include <cuda/cmath>
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
@@ -33,7 +32,7 @@ void print_row(const sample::context& run, cuda::device_ref from) {
 
 // A kernel on `writer` fills a buffer on `owner`, which may be the same GPU.
 void write_across(const sample::context& run, cuda::device_ref writer, cuda::device_ref owner,
-                  std::size_t n, unsigned number) {
+                  std::size_t n, sample::pattern data) {
   // A pool of our own: before CCCL 3.4, device_default_memory_pool gives every GPU the same one.
   cuda::device_memory_pool pool{owner};
   const cuda::stream at_owner{owner};
@@ -46,34 +45,25 @@ void write_across(const sample::context& run, cuda::device_ref writer, cuda::dev
     run.expect(pool.is_accessible_from(writer), "access is granted");
   }
 
-  sample::check(cudaSetDevice(owner.get())); // fill_bytes does not choose a device by itself
-  auto target =
+  auto memory =
       cuda::make_buffer<unsigned>(at_owner, pool.as_ref(), n + sample::guard, cuda::no_init);
-  run.expect_on_device("the buffer", target.data(), owner.get());
-  cuda::fill_bytes(at_owner, target, sample::poison);
+  const sample::wait_on_throw waiting{at_writer};
+  run.expect_on_device("the buffer", memory.data(), owner.get());
+  const sample::guarded target{run, at_owner, memory};
   at_owner.sync();
 
-  const auto config =
-      cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
-  cuda::launch(at_writer, config, sample::write_pattern{}, run.pattern(number),
-               cuda::std::span{target.data(), n});
+  cuda::launch(at_writer, sample::distribute<256>(n), sample::write_pattern{}, data, target.span());
   at_writer.sync(); // revoking does not wait for kernels that still use the access
 
   if (remote) {
     pool.disable_access_from(writer);
     run.expect(!pool.is_accessible_from(writer), "access is revoked");
   }
-  run.expect_data("what the owner finds", sample::read_back(at_owner, target), n,
-                  run.pattern(number));
+  target.expect("what the owner finds", data);
 }
 
 void peer_matrix(const sample::context& run) {
-  run.require(cuda::devices.size() >= 2, "two GPUs", "one");
-  for (const cuda::device_ref device : cuda::devices) {
-    run.require(device.attribute(cuda::device_attributes::memory_pools_supported),
-                "memory pools on every GPU", "a GPU without them");
-  }
-  const std::size_t n = run.elements<unsigned>({.device = 1, .host = 1, .on_every_device = true});
+  const std::size_t n = run.elements<unsigned>({.device = 1, .host = 1});
 
   run.step("1. Ask which GPU can access which");
   for (const cuda::device_ref from : cuda::devices) {
@@ -83,7 +73,7 @@ void peer_matrix(const sample::context& run) {
   unsigned number = 0;
   for (const cuda::device_ref device : cuda::devices) {
     run.step("2. GPU {} writes its own pool", device.get());
-    write_across(run, device, device, n, number++);
+    write_across(run, device, device, n, run.pattern(number++));
   }
 
   run.suspect_peer_link();
@@ -91,7 +81,7 @@ void peer_matrix(const sample::context& run) {
     for (const cuda::device_ref owner : cuda::devices) {
       if (writer != owner && writer.has_peer_access_to(owner)) {
         run.step("3. GPU {} writes a pool of GPU {}", writer.get(), owner.get());
-        write_across(run, writer, owner, n, number++);
+        write_across(run, writer, owner, n, run.pattern(number++));
       }
     }
   }

@@ -13,8 +13,7 @@ namespace {
 namespace usage = cuda::memory_pool_attributes;
 using buffer = cuda::device_buffer<unsigned>;
 
-// Running out is the one allocation error that a program can recover from. The buffer is then
-// empty.
+// Running out is the one allocation error that you can recover from. It gives an empty buffer.
 buffer try_allocate(cuda::stream_ref stream, cuda::device_memory_pool_ref pool, std::size_t count) {
   try {
     return buffer{stream, pool, count, cuda::no_init};
@@ -28,7 +27,6 @@ buffer try_allocate(cuda::stream_ref stream, cuda::device_memory_pool_ref pool, 
 
 void pool_limits(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
   const std::size_t n = run.elements<unsigned>({.device = 3, .host = 1});
 
   // A pool takes memory from the driver in large steps. Buffers of whole steps make that visible.
@@ -38,28 +36,23 @@ void pool_limits(const sample::context& run) {
   cuda::device_memory_pool pool{device, {.max_pool_size = 2 * bytes}};
   const cuda::stream stream{device};
   const auto reserved = [&] { return pool.attribute(usage::reserved_mem_current); };
-  const auto write = [&](buffer& target, sample::pattern data) {
-    const auto config =
-        cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
-    cuda::fill_bytes(stream, cuda::std::span{target.data(), n + sample::guard}, sample::poison);
-    cuda::launch(stream, config, sample::write_pattern{}, data, cuda::std::span{target.data(), n});
-  };
-  const auto read = [&](const buffer& source) {
-    return sample::read_back(stream, cuda::std::span{source.data(), n + sample::guard});
+  const auto write = [&](buffer& memory, sample::pattern data) {
+    const sample::guarded target{run, stream, cuda::std::span{memory.data(), n + sample::guard}};
+    cuda::launch(stream, sample::distribute<256>(n), sample::write_pattern{}, data, target.span());
+    return target;
   };
 
   run.step("1. Fill a pool that is capped at two buffers");
   buffer kept{stream, pool.as_ref(), count, cuda::no_init};
   buffer spare{stream, pool.as_ref(), count, cuda::no_init};
-  write(kept, run.pattern(0));
+  const sample::guarded kept_data = write(kept, run.pattern(0));
   run.expect(try_allocate(stream, pool.as_ref(), count).empty(), "a third buffer is refused");
 
   run.step("2. Free one, and try again");
   spare.destroy();
   buffer third = try_allocate(stream, pool.as_ref(), count);
   run.expect(!third.empty(), "the third buffer now fits");
-  write(third, run.pattern(1));
-  run.expect_data("the third buffer", read(third), n, run.pattern(1));
+  write(third, run.pattern(1)).expect("the third buffer", run.pattern(1));
 
   run.step("3. Trim what is unused");
   const std::size_t full = reserved();
@@ -74,7 +67,7 @@ void pool_limits(const sample::context& run) {
   run.expect_equal("the most ever used", pool.attribute(usage::used_mem_high), 2 * bytes);
   pool.set_attribute(usage::used_mem_high, 0);
   run.expect(pool.attribute(usage::used_mem_high) <= bytes, "the reset forgets the peak");
-  run.expect_data("the buffer that stayed", read(kept), n, run.pattern(0));
+  kept_data.expect("the buffer that stayed", run.pattern(0));
 
   run.step("5. Lower the release threshold, so that a sync trims");
   pool.set_attribute(usage::release_threshold, 0);

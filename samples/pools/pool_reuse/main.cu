@@ -1,14 +1,16 @@
 // A memory pool keeps what is freed and hands it out again, in stream order. A temporary buffer in
 // a loop then costs microseconds, and the host never has to wait for the GPU.
 // A pass proves that the pool did not grow, and that no buffer was overwritten while it was in use.
+#include "measure.cuh"
+
 #include <sample/sample.cuh>
 
 #include <cuda/buffer>
-#include <cuda/cmath>
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
 
+#include <algorithm>
 #include <vector>
 
 namespace {
@@ -26,48 +28,25 @@ struct accumulate {
   }
 };
 
-void compare_speed(const sample::context& run, cuda::stream_ref stream,
-                   cuda::device_memory_pool_ref pool, std::size_t bytes) {
-  const unsigned calls = bytes <= (256U << 20U) ? 100 : 4; // cudaMalloc's time grows with the size
-  const auto classic = sample::time_calls([&] {
-    for (unsigned call = 0; call < calls; ++call) {
-      void* memory = nullptr;
-      sample::check(cudaMalloc(&memory, bytes));
-      sample::check(cudaFree(memory));
-    }
-  });
-  const auto pooled = sample::time_calls([&] {
-    for (unsigned call = 0; call < calls; ++call) {
-      pool.deallocate(stream, pool.allocate(stream, bytes), bytes);
-    }
-    stream.sync();
-  });
-  run.latency("malloc_and_free", calls, classic);
-  run.latency("pool_allocate_and_free", calls, pooled);
-  run.speedup("speedup", classic, pooled);
-}
-
 void pool_reuse(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
-  const std::size_t n = run.elements<unsigned>({.device = 3, .host = 1});
-  const auto config =
-      cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
+  const std::size_t n = run.elements<unsigned>({.device = 3, .host = 2});
+  const auto config = sample::distribute<256>(n);
 
   // Unlike a pool from the C API, this one keeps freed memory by default.
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
-  auto total = cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  cuda::fill_bytes(stream, total, sample::poison);
-  cuda::launch(stream, config, sample::write_pattern{}, run.pattern(0),
-               cuda::std::span{total.data(), n});
+  auto memory =
+      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
+  const sample::guarded total{run, stream, memory};
+  cuda::launch(stream, config, sample::write_pattern{}, run.pattern(0), total.span());
   const std::size_t used_by_total = pool.attribute(usage::used_mem_current);
 
   // `term` is freed while its kernels may still be queued. That is safe: the free is queued too.
   const auto add_term = [&](unsigned number) {
     auto term = cuda::make_buffer<unsigned>(stream, pool.as_ref(), n, cuda::no_init);
     cuda::launch(stream, config, sample::write_pattern{}, run.pattern(number), term);
-    cuda::launch(stream, config, accumulate{}, term, total);
+    cuda::launch(stream, config, accumulate{}, term, total.span());
   };
 
   run.step("1. Use one temporary buffer, so that the pool grows");
@@ -82,23 +61,17 @@ void pool_reuse(const sample::context& run) {
   }
 
   run.step("3. Check the sum, and that the memory was reused");
-  std::vector<sample::pattern> terms;
-  for (unsigned number = 0; number <= iterations; ++number) {
-    terms.push_back(run.pattern(number));
+  std::vector<unsigned> sum = run.pattern(0).take(n);
+  for (unsigned number = 1; number <= iterations; ++number) {
+    std::ranges::transform(sum, run.pattern(number).take(n), sum.begin(), std::plus{});
   }
-  run.expect_data("the sum of all terms", sample::read_back(stream, total), n, [&](std::size_t i) {
-    unsigned sum = 0;
-    for (const sample::pattern& term : terms) {
-      sum += term(i);
-    }
-    return sum;
-  });
+  total.expect("the sum of all terms", [&](std::size_t i) { return sum[i]; });
   run.expect_equal("the pool's peak size", pool.attribute(usage::reserved_mem_high), reserved);
   run.expect_equal("the memory still in use", pool.attribute(usage::used_mem_current),
                    used_by_total);
 
   run.step("4. Time it against cudaMalloc and cudaFree");
-  compare_speed(run, stream, pool.as_ref(), n * sizeof(unsigned));
+  measure::allocations(run, stream, pool.as_ref(), n * sizeof(unsigned));
 }
 
 } // namespace

@@ -4,7 +4,6 @@
 #include <sample/sample.cuh>
 
 #include <cuda/buffer>
-#include <cuda/cmath>
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
@@ -37,8 +36,7 @@ public:
   }
 
 private:
-  // It runs on a thread of the driver's. Return within about 10 ms: note the news, and act
-  // elsewhere.
+  // It runs on the driver's thread. Return within about 10 ms: note the news, and act elsewhere.
   static void notify(cudaAsyncNotificationInfo_t* news, void* self, cudaAsyncCallbackHandle_t) {
     if (news->type == cudaAsyncNotificationTypeOverBudget) {
       ++static_cast<budget_watch*>(self)->warnings_;
@@ -52,7 +50,6 @@ private:
 
 void device_notifications(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
   const std::size_t n = run.elements<unsigned>({.device = 1, .host = 1});
 
   run.step("1. Register");
@@ -62,13 +59,12 @@ void device_notifications(const sample::context& run) {
   run.step("2. Allocate and work as usual");
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
-  auto out = cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  const auto config =
-      cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
-  cuda::fill_bytes(stream, out, sample::poison);
-  cuda::launch(stream, config, sample::write_pattern{}, run.pattern(0),
-               cuda::std::span{out.data(), n});
-  run.expect_data("the data", sample::read_back(stream, out), n, run.pattern(0));
+  auto memory =
+      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
+  const sample::guarded out{run, stream, memory};
+  cuda::launch(stream, sample::distribute<256>(n), sample::write_pattern{}, run.pattern(0),
+               out.span());
+  out.expect("the data", run.pattern(0));
 
   run.step("3. Unregister");
   sample::check(watch.stop());

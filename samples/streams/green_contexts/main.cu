@@ -1,36 +1,24 @@
 // A green context is a share of a GPU's multiprocessors (SMs). Kernels in its streams run only
 // there, so one job cannot crowd out another. Memory is still shared.
 // A pass proves that each kernel's data is right, and that the two ran on separate SMs.
+#include "proof.cuh"
+
 #include <sample/driver.cuh>
 
 #include <cuda/buffer>
-#include <cuda/cmath>
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
-#include <cuda/ptx>
 
 #include <cuda/experimental/green_context.cuh>
 #include <cuda/experimental/stream.cuh>
 
 #include <algorithm>
 #include <array>
-#include <set>
 
 namespace {
 
 namespace cudax = cuda::experimental;
-
-// The SM's id goes into both halves of the word, so that damage cannot pass for another id.
-constexpr unsigned both_halves = 0x10001;
-
-struct sign {
-  __device__ void operator()(sample::pattern data, cuda::std::span<unsigned> out) const {
-    if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < out.size()) {
-      out[i] = data(i) ^ (cuda::ptx::get_sreg_smid() * both_halves);
-    }
-  }
-};
 
 // CCCL 3.2 cannot choose the SMs, so the driver API makes the context and CCCL adopts it.
 cudax::green_context make_context(CUdevResource share, CUdevice device) {
@@ -44,11 +32,9 @@ cudax::green_context make_context(CUdevResource share, CUdevice device) {
 
 void green_contexts(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
   const unsigned sms = device.attribute(cuda::device_attributes::multiprocessor_count);
   const std::size_t n = run.elements<unsigned>({.device = 2, .host = 1});
-  const auto config =
-      cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
+  const auto config = sample::distribute<256>(n);
 
   run.step("1. Split off two groups of SMs");
   CUdevResource all{};
@@ -68,35 +54,23 @@ void green_contexts(const sample::context& run) {
   const cudax::stream right{cudax::logical_device{right_context}};
   const cuda::stream ordinary{device};
 
-  const auto poisoned = [&] {
-    auto buffer =
-        cuda::make_buffer<unsigned>(ordinary, pool.as_ref(), n + sample::guard, cuda::no_init);
-    cuda::fill_bytes(ordinary, buffer, sample::poison);
-    return buffer;
-  };
-  std::array out{poisoned(), poisoned()};
+  auto memory_0 =
+      cuda::make_buffer<unsigned>(ordinary, pool.as_ref(), n + sample::guard, cuda::no_init);
+  auto memory_1 =
+      cuda::make_buffer<unsigned>(ordinary, pool.as_ref(), n + sample::guard, cuda::no_init);
+  const sample::wait_on_throw waiting{left, right};
+  const sample::guarded left_out{run, ordinary, memory_0};
+  const sample::guarded right_out{run, ordinary, memory_1};
   ordinary.sync();
-  cuda::launch(left, config, sign{}, run.pattern(0), cuda::std::span{out[0].data(), n});
-  cuda::launch(right, config, sign{}, run.pattern(1), cuda::std::span{out[1].data(), n});
+  cuda::launch(left, config, proof::sign{}, run.pattern(0), left_out.span());
+  cuda::launch(right, config, proof::sign{}, run.pattern(1), right_out.span());
   left.sync();
   right.sync();
 
   run.step("3. See where each kernel ran");
-  std::array<std::set<unsigned>, 2> used;
-  for (unsigned side = 0; side < 2; ++side) {
-    const sample::pattern data = run.pattern(side);
-    const auto seen = sample::read_back(ordinary, out.at(side));
-    const auto sm_of = [&](std::size_t i) { return (seen[i] ^ data(i)) & 0xFFFFU; };
-    run.expect_data("the data", seen, n,
-                    [&](std::size_t i) { return data(i) ^ (sm_of(i) * both_halves); });
-    for (std::size_t i = 0; i < n; i += 256) { // a block stays on one SM
-      used.at(side).insert(sm_of(i));
-    }
-    run.expect(used.at(side).size() <= shares.at(side).sm.smCount, "it ran on {} of its {} SMs",
-               used.at(side).size(), shares.at(side).sm.smCount);
-  }
-  run.expect(std::ranges::none_of(used[0], [&](unsigned sm) { return used[1].contains(sm); }),
-             "no SM ran both");
+  const auto left_sms = proof::signers(run, left_out, run.pattern(0), shares[0].sm.smCount);
+  const auto right_sms = proof::signers(run, right_out, run.pattern(1), shares[1].sm.smCount);
+  run.expect(std::ranges::find_first_of(left_sms, right_sms) == left_sms.end(), "no SM ran both");
 }
 
 } // namespace

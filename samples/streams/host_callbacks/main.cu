@@ -1,11 +1,9 @@
 // A stream can run host code between two kernels, with no thread of yours waiting for it. There are
 // two kinds: the older stream callback, and the host function, which alone can be part of a graph.
 // A pass proves that each ran exactly once, in order: the steps do not commute.
-#include <sample/owner.hpp>
 #include <sample/sample.cuh>
 
 #include <cuda/buffer>
-#include <cuda/cmath>
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
@@ -13,14 +11,6 @@
 namespace {
 
 using words = cuda::std::span<unsigned>;
-
-struct increment {
-  __device__ void operator()(words data) const {
-    if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < data.size()) {
-      ++data[i];
-    }
-  }
-};
 
 // This runs on a thread of the driver's. It must not call CUDA, and must not throw.
 void triple(words data) {
@@ -36,34 +26,33 @@ void triple_from_c(void* argument) {
 
 void host_callbacks(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  run.require(device.attribute<cudaDevAttrHostMemoryPoolsSupported>() != 0, "pinned memory pools");
   const std::size_t n = run.elements<unsigned>({.host = 1});
   const sample::pattern data = run.pattern(0);
-  const auto config =
-      cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
+  const auto config = sample::distribute<256>(n);
 
   // Buffers are freed in stream order, so even an exception cannot pull them from under a callback.
   const auto pinned = cuda::pinned_default_memory_pool();
   const cuda::stream stream{device};
   auto buffer = cuda::make_buffer<unsigned>(stream, pinned, n + sample::guard, cuda::no_init);
   auto argument = cuda::make_buffer<words>(stream, pinned, 1, cuda::no_init);
-  cuda::fill_bytes(stream, buffer, sample::poison);
+  const sample::guarded result{run, stream, buffer};
   stream.sync();
-  const words shared{buffer.data(), n};
+  const words shared = result.span();
   argument.get_unsynchronized(0) = shared;
 
   run.step("1. A stream callback between two kernels");
   cuda::launch(stream, config, sample::write_pattern{}, data, shared);
   cuda::host_launch(stream, triple, shared); // it keeps a copy of the arguments
-  cuda::launch(stream, config, increment{}, shared);
+  cuda::launch(stream, config, sample::increment{}, shared);
   stream.sync();
-  run.expect_data("3x + 1", buffer, n, [&](std::size_t i) { return (3 * data(i)) + 1; });
+  result.expect_on_host("3x + 1", buffer, [&](std::size_t i) { return (3 * data(i)) + 1; });
 
   run.step("2. A host function and a kernel, captured and launched twice");
   sample::owner<cudaGraph_t, cudaGraphDestroy> graph;
+  const sample::end_capture_on_throw safety{stream};
   sample::check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeThreadLocal));
   sample::check(cudaLaunchHostFunc(stream.get(), triple_from_c, argument.data()));
-  cuda::launch(stream, config, increment{}, shared);
+  cuda::launch(stream, config, sample::increment{}, shared);
   sample::check(cudaStreamEndCapture(stream.get(), graph.put()));
 
   sample::owner<cudaGraphExec_t, cudaGraphExecDestroy> runnable;
@@ -71,7 +60,7 @@ void host_callbacks(const sample::context& run) {
   sample::check(cudaGraphLaunch(runnable.get(), stream.get()));
   sample::check(cudaGraphLaunch(runnable.get(), stream.get()));
   stream.sync();
-  run.expect_data("27x + 13", buffer, n, [&](std::size_t i) { return (27 * data(i)) + 13; });
+  result.expect_on_host("27x + 13", buffer, [&](std::size_t i) { return (27 * data(i)) + 13; });
 
   run.step("3. Try to capture a stream callback");
   const auto callback = [](cudaStream_t, cudaError_t, void*) {};

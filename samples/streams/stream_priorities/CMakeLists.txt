@@ -2,6 +2,6 @@ cmake_minimum_required(VERSION 3.25)
 project(stream_priorities LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(stream_priorities TOPIC streams
-  NEEDS "memory pools" "stream priorities"
+add_sample(stream_priorities TOPIC streams ORDER 190 ALONE
+  REQUIRES memory_pools stream_priorities
   SUMMARY "Let urgent work overtake a long kernel")

@@ -1,92 +1,37 @@
 // When a block finishes, the GPU starts the next from the stream with the highest priority. Urgent
 // work then overtakes a long kernel, though it never interrupts a block that is running.
 // A pass proves the priorities and the results of both streams. The gain is only reported.
+#include "churn.cuh"
+#include "measure.cuh"
+
 #include <sample/sample.cuh>
 
 #include <cuda/buffer>
-#include <cuda/cmath>
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
 
-#include <chrono>
-#include <vector>
-
 namespace {
 
-constexpr unsigned passes = 6; // the first is a warm-up
-constexpr unsigned long_rounds = 20'000;
-constexpr std::size_t urgent_size = 1000;
+void overtake(const sample::context& run, cuda::device_memory_pool_ref pool,
+              cuda::stream_ref background, cuda::stream_ref urgent, std::size_t n) {
+  constexpr std::size_t few = 1000;
+  const sample::pattern data = run.pattern(0);
+  auto big = cuda::make_buffer<unsigned>(background, pool, n + sample::guard, cuda::no_init);
+  auto small = cuda::make_buffer<unsigned>(urgent, pool, few + sample::guard, cuda::no_init);
+  const sample::guarded slow{run, background, big};
+  const sample::guarded quick{run, urgent, small};
 
-// Each round is x = a * x + c, so the host can do any number of them in one step.
-constexpr unsigned a = 1664525;
-constexpr unsigned c = 1013904223;
-
-struct churn {
-  __device__ void operator()(cuda::std::span<unsigned> data, unsigned rounds) const {
-    if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < data.size()) {
-      unsigned x = data[i];
-#pragma unroll 1 // or the compiler takes the host's short cut
-      for (unsigned round = 0; round < rounds; ++round) {
-        x = (a * x) + c;
-      }
-      data[i] = x;
-    }
-  }
-};
-
-auto after_rounds(sample::pattern data, unsigned rounds) {
-  unsigned scale = 1;
-  unsigned offset = 0;
-  for (unsigned round = 0; round < rounds; ++round) {
-    scale *= a;
-    offset = (a * offset) + c;
-  }
-  return [=](std::size_t i) { return (scale * data(i)) + offset; };
-}
-
-auto threads_for(std::size_t n) {
-  return cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
-}
-
-// Returns the median time, in seconds, that short work waits behind long work.
-double race(const sample::context& run, cuda::device_memory_pool_ref pool, cuda::stream_ref slow,
-            cuda::stream_ref urgent, std::size_t n, unsigned number) {
-  const auto poison = static_cast<std::uint8_t>(sample::poison + number); // not the last race's
-  const sample::pattern data = run.pattern(number);
-  const auto prepare = [&](cuda::stream_ref stream, std::size_t count) {
-    auto buffer = cuda::make_buffer<unsigned>(stream, pool, count + sample::guard, cuda::no_init);
-    cuda::fill_bytes(stream, buffer, poison);
-    cuda::launch(stream, threads_for(count), sample::write_pattern{}, data,
-                 cuda::std::span{buffer.data(), count});
-    return buffer;
-  };
-  auto big = prepare(slow, n);
-  auto small = prepare(urgent, urgent_size);
-
-  std::vector<double> seconds;
-  for (unsigned pass = 0; pass < passes; ++pass) {
-    cuda::launch(slow, threads_for(n), churn{}, cuda::std::span{big.data(), n}, long_rounds);
-    const auto start = std::chrono::steady_clock::now();
-    cuda::launch(urgent, threads_for(urgent_size), churn{},
-                 cuda::std::span{small.data(), urgent_size}, 1U);
-    urgent.sync();
-    seconds.push_back(
-        std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count());
-    slow.sync();
-  }
-  run.expect_data("the long work", sample::read_back(slow, big), n,
-                  after_rounds(data, passes * long_rounds), poison);
-  run.expect_data("the urgent work", sample::read_back(urgent, small), urgent_size,
-                  after_rounds(data, passes), poison);
-  return sample::median({seconds.begin() + 1, seconds.end()});
+  cuda::launch(background, sample::distribute<256>(n), sample::write_pattern{}, data, slow.span());
+  cuda::launch(background, sample::distribute<256>(n), churn{}, slow.span(), 20'000U);
+  // Nothing else is needed: the priority belongs to the stream.
+  cuda::launch(urgent, sample::distribute<256>(few), sample::write_pattern{}, data, quick.span());
+  quick.expect("the urgent work", data);
+  slow.expect("the background's work", after_rounds(data, 20'000));
 }
 
 void stream_priorities(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
-  run.require(device.attribute(cuda::device_attributes::stream_priorities_supported),
-              "stream priorities");
   const std::size_t n =
       run.elements<unsigned>({.device = 2, .host = 1, .default_bytes = 16'000'012});
 
@@ -101,14 +46,12 @@ void stream_priorities(const sample::context& run) {
   run.expect_equal("the background's priority", background.priority(), least);
   run.expect_equal("the urgent priority", urgent.priority(), greatest);
 
-  run.step("2. Queue short work behind long work, at the same priority");
-  const double same = race(run, pool.as_ref(), background, ordinary, n, 0);
+  run.step("2. Queue long work in the background, and then short work that is urgent");
+  overtake(run, pool.as_ref(), background, urgent, n);
 
-  run.step("3. Do the same from the urgent stream");
-  const double higher = race(run, pool.as_ref(), background, urgent, n, 1);
-
-  run.metric("same_priority", same * 1e6, "us", sample::better::lower);
-  run.metric("high_priority", higher * 1e6, "us", sample::better::lower);
+  run.step("3. Time the short work: at the same priority, and then at the higher one");
+  measure::delay(run, "same_priority", pool.as_ref(), background, ordinary, n, run.pattern(1));
+  measure::delay(run, "high_priority", pool.as_ref(), background, urgent, n, run.pattern(2));
 }
 
 } // namespace

@@ -68,7 +68,8 @@ void run_to_end(cuda::stream_ref stream, Sender chain, outcome& result) {
   {
     auto operation = ex::connect(std::move(chain), receiver{&result}); // must outlive the kernels
     sample::check(cudaGetLastError()); // making and destroying it both discard the error of a sync
-    ex::start(operation);              // returns at once
+    const sample::wait_on_throw waiting{stream};
+    ex::start(operation); // returns at once
     stream.sync();
   }
   sample::check(cudaGetLastError());
@@ -77,10 +78,6 @@ void run_to_end(cuda::stream_ref stream, Sender chain, outcome& result) {
 
 void stream_senders(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
-  run.require(device.attribute<cudaDevAttrHostMemoryPoolsSupported>() != 0, "pinned memory pools");
-  run.require(device.attribute(cuda::device_attributes::concurrent_managed_access),
-              "managed memory that the host may use while a kernel runs");
   const std::size_t n = run.elements<unsigned>({.device = 1, .host = 1});
   // All the threads of a bulk may have to be on the GPU at once. One block of 256 to an SM fits.
   const std::size_t sms = device.attribute(cuda::device_attributes::multiprocessor_count);
@@ -93,8 +90,8 @@ void stream_senders(const sample::context& run) {
       cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
   auto pinned =
       cuda::make_buffer<outcome>(stream, cuda::pinned_default_memory_pool(), 1, cuda::no_init);
-  cuda::fill_bytes(stream, buffer, sample::poison);
-  const words all{buffer.data(), n};
+  const sample::guarded target{run, stream, buffer, sample::poison};
+  const words all = target.span();
 
   run.step("1. Describe the work");
   const ex::stream_scheduler gpu{stream};
@@ -102,7 +99,7 @@ void stream_senders(const sample::context& run) {
                | ex::bulk(ex::par, workers, generate{data, all, workers}) //
                | ex::then(first_and_last{all})                            //
                | ex::bulk(ex::par, workers, subtract{all, workers});
-  run.expect_poison("the buffer before the start", sample::read_back(stream, buffer));
+  run.expect_poison("the buffer before the start", target.download());
 
   run.step("2. Connect it to a receiver, start it, and wait");
   outcome& result = *pinned.data();
@@ -113,8 +110,7 @@ void stream_senders(const sample::context& run) {
   const unsigned value = (2 * data(0)) + data(n - 1);
   run.expect(result.complete, "the receiver was called");
   run.expect_equal("the value that it got", result.value, value);
-  run.expect_data("the buffer", sample::read_back(stream, buffer), n,
-                  [&](std::size_t i) { return data(i) - value; });
+  target.expect("the buffer", [&](std::size_t i) { return data(i) - value; });
 }
 
 } // namespace

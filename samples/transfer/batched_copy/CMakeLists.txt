@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(batched_copy LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(batched_copy TOPIC transfer
-  NEEDS "memory pools" "pinned memory pools"
+add_sample(batched_copy TOPIC transfer ORDER 150 ALONE
+  REQUIRES memory_pools numa_pools
+  TRAITS host_fills_pool
   SUMMARY "Move thousands of small pieces with a loop, one batch call or one kernel")

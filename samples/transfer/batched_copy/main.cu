@@ -1,18 +1,15 @@
 // A copy costs microseconds however small it is, so thousands of small ones leave the bus idle.
 // Here scattered pieces of pinned memory are packed on the GPU by a loop, by one batch call, and by
 // one kernel that reads them itself. A pass proves every piece of every timed repeat of all three.
+#include "measure.cuh"
+
 #include <sample/numa.hpp>
 #include <sample/sample.cuh>
 
-#include <cuda/buffer>
-#include <cuda/cmath>
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
 
-#include <algorithm>
-#include <numeric>
-#include <random>
 #include <vector>
 
 namespace {
@@ -70,60 +67,25 @@ void by_kernel(cuda::stream_ref stream, pieces from, unsigned* to) {
 
 void batched_copy(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
-  run.require(device.attribute<cudaDevAttrHostNumaMemoryPoolsSupported>() != 0,
-              "pinned memory pools");
   const std::size_t n = run.elements<unsigned>(
       {.device = sample::timing_calls, .host = 4, .default_bytes = (16U << 20U) - 4});
-  const std::size_t count = cuda::ceil_div(n, piece_words);
-  const std::size_t stride = (count + 1) * piece_words; // one repeat's destination, with a guard
 
   // Keep this thread, and the pinned memory, on the NUMA node that is nearest to the GPU.
   const int node = sample::run_on_numa_node(device.attribute<cudaDevAttrHostNumaId>());
   cuda::pinned_memory_pool pinned{node};
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
-  auto scattered =
-      cuda::make_buffer<unsigned>(stream, pinned.as_ref(), 2 * count * piece_words, cuda::no_init);
-  auto table = cuda::make_buffer<words>(stream, pinned.as_ref(), count, cuda::no_init);
-  auto packed = cuda::make_buffer<unsigned>(stream, pool.as_ref(), sample::timing_calls * stride,
-                                            cuda::no_init);
-  stream.sync();
 
-  run.step("1. Scatter {} pieces over pinned memory, out of order and with gaps", count);
-  const sample::pattern data = run.pattern(0);
-  std::vector<std::size_t> slots(count);
-  std::iota(slots.begin(), slots.end(), 0);
-  std::ranges::shuffle(slots, std::mt19937{data(0)});
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::size_t first = i * piece_words;
-    const words piece{scattered.data() + (2 * slots[i] * piece_words),
-                      std::min(piece_words, n - first)};
-    std::ranges::generate(piece, [&, at = first]() mutable { return data(at++); });
-    table.data()[i] = piece;
-  }
+  run.step("1. Scatter the data over pinned memory, in pieces that are out of order");
+  measure::scattered source{run, stream, pinned.as_ref(), pool.as_ref(), n, piece_words};
 
-  // Each repeat has a destination of its own, and each method a poison of its own.
-  const auto measure = [&](const std::string& name, auto pack, std::uint8_t poison) {
-    cuda::fill_bytes(stream, packed, poison);
-    unsigned* to = packed.data();
-    auto seconds = sample::time_calls([&] {
-      pack(stream, table, std::exchange(to, to + stride));
-      stream.sync();
-    });
-    for (unsigned* from = packed.data(); from != to; from += stride) {
-      run.expect_data("a repeat", sample::read_back(stream, words{from, stride}), n, data, poison);
-    }
-    run.latency(name + "_per_piece", count, seconds);
-    return seconds;
-  };
-
+  // Each of these repeats a method into destinations of its own, and compares them all.
   run.step("2. A loop of cudaMemcpyAsync");
-  const auto loop = measure("loop", by_loop, sample::poison);
+  const auto loop = source.pack("loop_per_piece", by_loop);
   run.step("3. One cudaMemcpyBatchAsync");
-  const auto batch = measure("batch", by_batch, sample::poison + 1);
+  const auto batch = source.pack("batch_per_piece", by_batch);
   run.step("4. One gather kernel");
-  const auto kernel = measure("kernel", by_kernel, sample::poison + 2);
+  const auto kernel = source.pack("kernel_per_piece", by_kernel);
   run.speedup("speedup", loop, sample::median(batch) < sample::median(kernel) ? batch : kernel);
 }
 

@@ -5,7 +5,6 @@
 
 #include <sample/sample.cuh>
 
-#include <cuda/cmath>
 #include <cuda/devices>
 #include <cuda/launch>
 
@@ -34,11 +33,8 @@ void expect_transfers(const sample::context& run, const char* name, const mirror
 
 void lesson(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
-  run.require(device.attribute<cudaDevAttrHostMemoryPoolsSupported>() != 0, "pinned memory pools");
   const std::size_t n = run.elements<unsigned>({.device = 4, .host = 4}) + 2; // room to overlap
-  const auto config =
-      cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
+  const auto config = sample::distribute<256>(n);
   const sample::pattern a = run.pattern(0);
   const sample::pattern b = run.pattern(1);
   const sample::pattern c = run.pattern(2);

@@ -119,8 +119,14 @@ private:
         work(lanes_[i], next_piece);
       }));
     }
-    for (std::future<void>& thread : threads) {
-      thread.get();
+    try {
+      for (std::future<void>& thread : threads) {
+        thread.get();
+      }
+    } catch (...) {
+      threads.clear();
+      cudaStreamSynchronize(stream_.get()); // the caller may now free what a queued copy uses
+      throw;
     }
   }
 

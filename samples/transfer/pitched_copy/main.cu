@@ -1,10 +1,8 @@
 // Pitched memory pads each row so that the next starts well aligned. The C API counts x in bytes,
 // and y and z in rows; an mdspan counts everything in elements. This sample keeps the two apart.
 // A pass proves that each fill and copy hit exactly its part, and that the padding was untouched.
-#include <sample/owner.hpp>
 #include <sample/sample.cuh>
 
-#include <cuda/cmath>
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/std/mdspan>
@@ -15,7 +13,6 @@
 namespace {
 
 constexpr std::size_t word = sizeof(unsigned);
-constexpr unsigned poison_word = sample::poison * 0x01010101U;
 constexpr std::uint8_t background = 0x11;
 
 using extents = cuda::std::dextents<std::size_t, 3>; // z, y, x
@@ -39,9 +36,7 @@ void increment_and_check(const sample::context& run, cuda::stream_ref stream, co
   const std::size_t width = size.extent(2);
   const cuda::std::array strides{stride * height, stride, std::size_t{1}};
   const view cells{static_cast<unsigned*>(memory.ptr), {size, strides}};
-  const auto config = cuda::make_config(cuda::grid_dims(cuda::ceil_div(cells.size(), 256)),
-                                        cuda::block_dims<256>());
-  cuda::launch(stream, config, increment{}, cells);
+  cuda::launch(stream, sample::distribute<256>(cells.size()), increment{}, cells);
 
   const cuda::std::span all{cells.data_handle(), stride * height * size.extent(0)};
   run.expect_data(what, sample::read_back(stream, all), all.size(), [&](std::size_t i) {
@@ -49,7 +44,7 @@ void increment_and_check(const sample::context& run, cuda::stream_ref stream, co
     const std::size_t y = i / stride % height;
     const std::size_t z = i / stride / height;
     if (x >= width) {
-      return poison_word;
+      return sample::poison_word;
     }
     const bool copied = x >= 2 && y >= 1 && z >= z0;
     return 1 + (copied ? data(((((z - z0) * (height - 1)) + y - 1) * (width - 2)) + x - 2)

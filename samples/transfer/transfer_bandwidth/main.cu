@@ -1,176 +1,66 @@
 // To measure a copy: use pinned memory on the GPU's own NUMA node, warm up, time with events while
-// the stream stays full, take a median, and verify. The data here bounces between two buffers and
-// lands further along each time, so no copy overwrites equal data. A pass proves every timed copy.
+// the stream stays full, take a median, and verify the data before you believe the figure.
+// A pass proves every timed copy, here and in the full benchmark of measure.cuh.
+#include "measure.cuh"
+
 #include <sample/numa.hpp>
 #include <sample/sample.cuh>
-#include <sample/stopwatch.cuh>
 
+#include <cuda/algorithm>
 #include <cuda/buffer>
-#include <cuda/cmath>
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
 
-#include <string>
-#include <utility>
+#include <algorithm>
+#include <vector>
 
 namespace {
 
-using words = cuda::std::span<unsigned>;
-using mover = void (*)(cuda::stream_ref stream, words from, words to);
+constexpr unsigned laps = 4; // the first is a warm-up
 
-constexpr unsigned laps = sample::timing_calls;
-constexpr unsigned burst = 16;      // copies to a lap, where one is too short to time
-constexpr std::size_t slide = 1024; // words; a whole page, which keeps the alignment
-constexpr std::size_t room = (slide * laps * burst) + sample::guard;
+void time_uploads(const sample::context& run, cuda::device_ref device, int node, std::size_t n) {
+  cuda::pinned_memory_pool pinned{node};
+  cuda::device_memory_pool pool{device};
+  const cuda::stream stream{device};
 
-void by_engine(cuda::stream_ref stream, words from, words to) {
-  sample::check(
-      cudaMemcpyAsync(to.data(), from.data(), from.size_bytes(), cudaMemcpyDefault, stream.get()));
+  run.step("1. Queue {} uploads, each between two events, and do not wait between them", laps);
+  // Each lap moves a part of its own. A copy that is repeated could be lost without a trace.
+  auto host = cuda::make_buffer<unsigned>(stream, pinned.as_ref(), laps * n, cuda::no_init);
+  auto memory = cuda::make_buffer<unsigned>(stream, pool.as_ref(), host.size() + sample::guard,
+                                            cuda::no_init);
+  const sample::guarded gpu{run, stream, memory};
+  stream.sync();
+  run.pattern(0).write_to(host.data(), host.size());
+
+  std::vector<cuda::timed_event> marks;
+  marks.push_back(stream.record_timed_event());
+  for (std::size_t first = 0; first < host.size(); first += n) {
+    cuda::copy_bytes(stream, cuda::std::span{host.data() + first, n}, gpu.span().subspan(first),
+                     {.src_access_order = cuda::source_access_order::stream});
+    marks.push_back(stream.record_timed_event());
+  }
+
+  run.step("2. Verify them, and then take the median of all but the first");
+  gpu.expect("the uploads", run.pattern(0)); // it waits for the stream, and so for every event
+  std::vector<double> seconds;
+  for (unsigned lap = 1; lap < laps; ++lap) {
+    const cuda::std::chrono::duration<double> taken = marks[lap + 1] - marks[lap];
+    seconds.push_back(taken.count());
+  }
+  const std::size_t bytes = n * sizeof(unsigned);
+  run.note("{} bytes at {:.1f} GB/s", bytes, sample::gb_per_second(bytes, sample::median(seconds)));
 }
-
-// Each thread moves 16 bytes, the widest load and store. Both spans must be aligned for that.
-struct copy_kernel {
-  __device__ void operator()(words from, words to) const {
-    const std::size_t first = 4 * cuda::gpu_thread.rank(cuda::grid);
-    if (first + 4 <= from.size()) {
-      *reinterpret_cast<uint4*>(&to[first]) = *reinterpret_cast<uint4*>(&from[first]);
-    } else {
-      for (std::size_t i = first; i < from.size(); ++i) {
-        to[i] = from[i];
-      }
-    }
-  }
-};
-
-auto threads_for(std::size_t n) {
-  return cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
-}
-
-void by_kernel(cuda::stream_ref stream, words from, words to) {
-  cuda::launch(stream, threads_for(cuda::ceil_div(from.size(), 4)), copy_kernel{}, from, to);
-}
-
-// Fresh data that starts in `home`, on the GPU, and moves to the other buffer with each hop.
-class rally {
-public:
-  rally(const sample::context& run, cuda::stream_ref stream, words home, words away, std::size_t n,
-        unsigned number)
-      : stream_{stream}, here_{home}, there_{away}, n_{n}, data_{run.pattern(number)},
-        poison_{static_cast<std::uint8_t>(sample::poison + (number % 64))} { // not the last one's
-    cuda::fill_bytes(stream, home.first(n + room), poison_);
-    cuda::fill_bytes(stream, away.first(n + room), poison_);
-    cuda::launch(stream, threads_for(n), sample::write_pattern{}, data_, home.first(n));
-  }
-
-  void hop(mover copy, unsigned times = 1) {
-    for (unsigned done = 0; done < times; ++done) {
-      copy(stream_, here_.subspan(at_, n_), there_.subspan(at_ + slide, n_));
-      at_ += slide;
-      std::swap(here_, there_);
-    }
-  }
-
-  // Once it is home again. It overwrites `pinned`.
-  void verify(const sample::context& run, const std::string& what, words pinned) const {
-    const words away_guard = there_.subspan(at_ - slide + n_, sample::guard);
-    run.expect_poison("the other buffer's guard", sample::read_back(stream_, away_guard), poison_);
-    const words result = pinned.first(n_ + sample::guard);
-    result.back() = 0; // or a download that stops short would find poison already there
-    by_engine(stream_, here_.subspan(at_, result.size()), result);
-    stream_.sync();
-    run.expect_data(what, result, n_, data_, poison_);
-  }
-
-private:
-  cuda::stream_ref stream_;
-  words here_;
-  words there_;
-  std::size_t n_;
-  std::size_t at_ = 0;
-  sample::pattern data_;
-  std::uint8_t poison_;
-};
 
 void transfer_bandwidth(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  run.require(device.attribute(cuda::device_attributes::memory_pools_supported), "memory pools");
-  run.require(device.attribute<cudaDevAttrHostNumaMemoryPoolsSupported>() != 0,
-              "pinned memory pools");
   const std::size_t n =
       run.elements<unsigned>({.device = 2, .host = 2, .default_bytes = (512U << 20U) + 12});
 
   // Keep this thread, and the pinned memory, on the NUMA node that is nearest to the GPU.
   const int node = sample::run_on_numa_node(device.attribute<cudaDevAttrHostNumaId>());
-  cuda::pinned_memory_pool pinned{node};
-  cuda::device_memory_pool pool{device};
-  const cuda::stream stream{device};
-  const cuda::stream other{device};
-  auto gpu = cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + room, cuda::no_init);
-  auto gpu_2 = cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + room, cuda::no_init);
-  auto host = cuda::make_buffer<unsigned>(stream, pinned.as_ref(), n + room, cuda::no_init);
-  auto host_2 = cuda::make_buffer<unsigned>(stream, pinned.as_ref(), n + room, cuda::no_init);
-  unsigned rallies = 0;
-
-  const auto one_way = [&](mover copy, std::size_t count, const std::string& suffix) {
-    rally across{run, stream, gpu, host, count, rallies++};
-    sample::stopwatch down;
-    sample::stopwatch up;
-    for (unsigned lap = 0; lap < laps; ++lap) {
-      down.lap(stream, [&] { across.hop(copy); });
-      up.lap(stream, [&] { across.hop(copy); });
-    }
-    across.verify(run, "to the host and back", host);
-    run.rate("device_to_host" + suffix, count * sizeof(unsigned), down.seconds());
-    run.rate("host_to_device" + suffix, count * sizeof(unsigned), up.seconds());
-
-    rally within{run, stream, gpu, gpu_2, count, rallies++};
-    sample::stopwatch local;
-    for (unsigned lap = 0; lap < laps; ++lap) {
-      local.lap(stream, [&] { within.hop(copy, burst); });
-    }
-    within.verify(run, "within the GPU", host);
-    run.rate("device_to_device" + suffix, burst * count * sizeof(unsigned), local.seconds());
-  };
-
-  run.step("1. One way at a time, by the copy engine");
-  one_way(by_engine, n, "");
-
-  run.step("2. The same, by a kernel");
-  one_way(by_kernel, n, "_kernel");
-
-  // By the host's clock. An event can queue behind the other stream's copy, and a copy that is
-  // timed from there has the bus to itself.
-  run.step("3. Both ways at once, on two streams");
-  rally first{run, stream, gpu, host, n, rallies++};
-  rally second{run, other, gpu_2, host_2, n, rallies++};
-  second.hop(by_engine); // one hop ahead, it goes up whenever the first goes down
-  const auto both = sample::time_calls([&] {
-    first.hop(by_engine);
-    second.hop(by_engine);
-    stream.sync();
-    other.sync();
-  });
-  second.hop(by_engine);
-  first.verify(run, "the first stream's data", host);
-  second.verify(run, "the second stream's data", host);
-  run.rate("bidirectional", 2 * n * sizeof(unsigned), both);
-
-  run.step("4. Latency: copy one word across the bus, and wait for it");
-  rally word{run, stream, gpu, host, 1, rallies++};
-  const auto waits = sample::time_calls([&] {
-    for (unsigned copy = 0; copy < burst; ++copy) {
-      word.hop(by_engine);
-      stream.sync();
-    }
-  });
-  word.verify(run, "the word", host);
-  run.latency("latency", burst, waits);
-
-  for (std::size_t count = 1024; run.flag("--sweep") && count <= n; count *= 2) {
-    run.step("5. Sweep: {} bytes", count * sizeof(unsigned));
-    one_way(by_engine, count, sample::format("_at_{}", count * sizeof(unsigned)));
-  }
+  time_uploads(run, device, node, std::clamp(n / laps, 1UL, 1UL << 22U)); // 16 MiB fills the bus
+  measure::every_direction(run, device, node, n);
 }
 
 } // namespace

@@ -62,6 +62,14 @@ cudaError_t cudaSetDevice(int device) {
   return RUNTIME(cudaSetDevice)(real_ordinal(device));
 }
 
+cudaError_t cudaGetDevice(int* device) {
+  const cudaError_t status = RUNTIME(cudaGetDevice)(device);
+  if (peers_are_simulated() && status == cudaSuccess) {
+    *device = current_device();
+  }
+  return status;
+}
+
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int device) {
   return RUNTIME(cudaGetDeviceProperties)(prop, real_ordinal(device));
 }

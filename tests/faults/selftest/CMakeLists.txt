@@ -1,21 +1,14 @@
-add_library(host_driver SHARED host_driver.cpp)
-target_include_directories(host_driver SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
-target_link_options(host_driver PRIVATE -Wl,-Bsymbolic) # as the real one is
-set_target_properties(host_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
-shakedown_enable_warnings(host_driver)
-
 add_executable(host_sample host_sample.cpp)
-target_link_libraries(host_sample PRIVATE Shakedown::common CUDA::cudart_static host_driver)
+target_link_libraries(host_sample PRIVATE Shakedown::common CUDA::cudart_static fake_cuda)
 shakedown_enable_warnings(host_sample)
 
 add_test_program(injector_test campaign_test.cpp driver_test.cpp judge_test.cpp ledger_test.cpp
                  plan_test.cpp)
-target_link_libraries(injector_test PRIVATE fault_logic)
+target_link_libraries(injector_test PRIVATE fault_logic fakes)
 add_dependencies(injector_test fault_campaign fault_driver host_sample)
 target_compile_definitions(injector_test PRIVATE
   "FAULT_CAMPAIGN=\"$<TARGET_FILE:fault_campaign>\""
   "FAULT_DRIVER=\"$<TARGET_FILE:fault_driver>\""
-  "HOST_DRIVER_FOLDER=\"$<TARGET_FILE_DIR:host_driver>\""
   "HOST_SAMPLE=\"$<TARGET_FILE:host_sample>\"")
 add_test(NAME injector.unit COMMAND injector_test)
 # The lock keeps real runs from making files in /dev/shm while a campaign looks there.

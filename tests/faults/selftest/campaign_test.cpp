@@ -13,7 +13,7 @@ test::outcome campaign(const std::string& flaw, const std::string& excuses = "",
   folder.write("excused.txt", excuses);
   test::command what{{FAULT_CAMPAIGN, HOST_SAMPLE, "--driver", FAULT_DRIVER, "--excuses",
                       folder.path() / "excused.txt"},
-                     {{"FLAW", flaw}, {"LD_LIBRARY_PATH", HOST_DRIVER_FOLDER}}};
+                     {{"FLAW", flaw}, {"LD_LIBRARY_PATH", FAKE_DRIVER_FOLDER}}};
   what.arguments.insert(what.arguments.end(), flags.begin(), flags.end());
   return test::run(what);
 }

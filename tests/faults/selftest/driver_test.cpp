@@ -1,4 +1,4 @@
-// The fault driver itself, between host_sample and host_driver.
+// The fault driver itself, between host_sample and the fake driver.
 #include "campaign/plan.hpp"
 
 #include <support/command.hpp>
@@ -13,7 +13,7 @@ namespace {
 test::outcome run_with(const std::string& fault, test::command what = {}) {
   what.arguments.insert(what.arguments.end(), {HOST_SAMPLE, "--json"});
   what.environment.insert(
-      {{"LD_PRELOAD", FAULT_DRIVER}, {"LD_LIBRARY_PATH", HOST_DRIVER_FOLDER}, {"FAULT", fault}});
+      {{"LD_PRELOAD", FAULT_DRIVER}, {"LD_LIBRARY_PATH", FAKE_DRIVER_FOLDER}, {"FAULT", fault}});
   return test::run(what);
 }
 

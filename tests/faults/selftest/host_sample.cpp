@@ -1,4 +1,4 @@
-// A sample for host_driver. It reaches the driver in all three ways that a program can. The
+// A sample for the fake driver. It reaches the driver in all three ways that a program can. The
 // variable FLAW gives it a hole.
 #include <sample/runner.hpp>
 

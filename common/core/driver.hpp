@@ -1,0 +1,40 @@
+// Asks the driver directly whether it works. The runtime says "driver too old" when there is none,
+// and CCCL says "unknown error" or aborts.
+#pragma once
+
+#include <sample/failure.hpp>
+
+#include <optional>
+#include <string>
+
+namespace sample {
+
+/// What the driver says about itself.
+struct driver_facts {
+  std::string load_error{}; // empty if libcuda.so.1 was loaded
+  std::string path{};
+  int version{};    // 12040 for CUDA 12.4
+  int init_error{}; // from cuInit
+  std::string init_error_name{};
+  int device_count{};
+  std::optional<std::string> visible_devices{}; // CUDA_VISIBLE_DEVICES
+};
+
+/// A function of libcuda.so.1. If that or the function is missing, it is null and dlerror says why.
+void* driver_symbol(const char* name);
+
+/// Returns the driver's status. `Function` is a type from cuda.h, so that the compiler checks the
+/// arguments.
+template <class Function, class... Args>
+int call_driver(const char* name, Args... args) {
+  constexpr int not_found = 500;
+  auto* function = reinterpret_cast<Function*>(driver_symbol(name));
+  return function == nullptr ? not_found : function(args...);
+}
+
+driver_facts probe_driver();
+
+/// Nothing if there is a GPU to use. No driver and no GPU are skips; a broken driver is an error.
+std::optional<verdict> diagnose(const driver_facts& driver);
+
+} // namespace sample

@@ -1,0 +1,126 @@
+#include <core/result_json.hpp>
+
+#include <algorithm>
+
+namespace sample {
+namespace {
+
+using nlohmann::ordered_json;
+
+constexpr auto an_object = json::value_t::object;
+
+ordered_json write_metric(const metric& one) {
+  ordered_json out{{"value", one.value},
+                   {"unit", one.unit},
+                   {"better", one.direction == better::higher ? "higher" : "lower"}};
+  if (one.noise) {
+    out["noise"] = *one.noise;
+  }
+  if (const auto& link = one.link) {
+    out["link"] = {{"kind", link->kind},
+                   {"from", link->from},
+                   {"to", link->to},
+                   {"both_ways", link->both_ways}};
+  }
+  return out;
+}
+
+metric read_metric(const json& in) {
+  const auto direction = required<std::string>(in, "better");
+  if (direction != "higher" && direction != "lower") {
+    throw bad_json{R"(is not in Shakedown's format: "better" must be "higher" or "lower")"};
+  }
+  metric one{required<double>(in, "value"), required<std::string>(in, "unit"),
+             direction == "higher" ? better::higher : better::lower};
+  if (in.contains("noise")) {
+    one.noise = std::max(0.0, optional<double>(in, "noise"));
+  }
+  if (const json& link = member(in, "link", an_object); !link.empty()) {
+    one.link = {required<std::string>(link, "kind"), read_ordinal(link, "from"),
+                read_ordinal(link, "to"), optional<bool>(link, "both_ways")};
+  }
+  return one;
+}
+
+// The schema leaves these types open, and the reason says the same in words.
+std::optional<difference> read_difference(const json& in) try {
+  const json& wrong = member(in, "mismatch", an_object);
+  if (wrong.empty()) {
+    return std::nullopt;
+  }
+  return difference{required<std::size_t>(wrong, "index"), required<std::string>(wrong, "expected"),
+                    required<std::string>(wrong, "actual"), required<std::size_t>(wrong, "count")};
+} catch (const bad_json&) {
+  return std::nullopt;
+}
+
+} // namespace
+
+std::string to_json(const result& run) {
+  const verdict& end = run.verdict;
+  ordered_json out{{"schema", 1},
+                   {"sample", run.name},
+                   {"status", name_of(end.status)},
+                   {"reason", end.reason},
+                   {"checks", run.checks},
+                   {"seed", run.seed},
+                   {"device", nullptr},
+                   {"metrics", ordered_json::object()}};
+  if (const auto& device = run.device) {
+    out["device"] = {{"ordinal", device->ordinal}, {"name", device->name}, {"uuid", device->uuid}};
+  }
+  if (end.status == status::pass) {
+    for (const auto& [name, one] : run.metrics) {
+      out["metrics"][name] = write_metric(one);
+    }
+  } else {
+    out.update({{"code", end.code}, {"step", end.step}, {"cause", end.cause}, {"next", end.next}});
+  }
+  if (const auto& wrong = end.difference) {
+    out["mismatch"] = {{"index", wrong->index},
+                       {"expected", wrong->expected},
+                       {"actual", wrong->actual},
+                       {"count", wrong->count}};
+  }
+  return out.dump(-1, ' ', false, ordered_json::error_handler_t::replace) + '\n';
+}
+
+int read_ordinal(const json& object, const char* key) {
+  const auto ordinal = optional<double>(object, key);
+  if (ordinal < 0 || ordinal > 9999) {
+    throw bad_json{sample::format("is not in Shakedown's format: there is no GPU {}", ordinal)};
+  }
+  return static_cast<int>(ordinal);
+}
+
+gpu read_gpu(const json& object) {
+  return {read_ordinal(object, "ordinal"), optional<std::string>(object, "name"),
+          optional<std::string>(object, "uuid")};
+}
+
+result read_result(const json& object) {
+  const auto text = [&](const char* key) { return optional<std::string>(object, key); };
+  result run{
+      .name = required<std::string>(object, "sample"),
+      .seed = optional<std::uint64_t>(object, "seed"),
+      .checks =
+          static_cast<std::uint64_t>(std::clamp(optional<double>(object, "checks"), 0.0, 1e15)),
+      .verdict = {status_named(required<std::string>(object, "status")).value_or(status::error),
+                  text("code"), text("reason"), text("cause"), text("next"), text("step"),
+                  read_difference(object)}};
+  if (const json& device = member(object, "device", an_object); !device.empty()) {
+    run.device = read_gpu(device);
+  }
+  for (const auto& [name, value] : member(object, "metrics", an_object).items()) {
+    run.metrics[name] = read_metric(value);
+  }
+  return run;
+}
+
+std::optional<result> from_json(std::string_view text) try {
+  return read_result(parse_object(text));
+} catch (const bad_json&) {
+  return std::nullopt;
+}
+
+} // namespace sample

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <sample/failure.hpp>
+
+#include <exception>
+
+namespace sample {
+
+/// Turns what a lesson threw into evidence, a likely cause and a next action.
+verdict explain(const std::exception_ptr& thrown);
+
+} // namespace sample

@@ -1,0 +1,76 @@
+#include <runner/gpu.hpp>
+
+#include <core/driver.hpp>
+#include <core/text.hpp>
+#include <sample/code.hpp>
+#include <sample/runner.hpp>
+
+#include <algorithm>
+#include <cuda_runtime_api.h>
+#include <limits>
+#include <string>
+#include <string_view>
+
+namespace sample {
+namespace {
+
+void check(cudaError_t error, std::string_view call) {
+  if (error != cudaSuccess) {
+    throw failure{verdict_of(code::of_cuda_error(error),
+                             sample::format("{} failed with error {} ({})", call,
+                                            static_cast<int>(error), cudaGetErrorName(error)))};
+  }
+}
+
+} // namespace
+
+gpu start_gpu(int ordinal, const void* kernel, std::span<const int> architectures) {
+  const driver_facts driver = probe_driver();
+  if (const auto problem = diagnose(driver)) {
+    throw failure{*problem};
+  }
+  if (ordinal >= driver.device_count) {
+    throw failure{verdict_of("usage:device",
+                             sample::format("--device: there is no GPU {}; this process sees {}",
+                                            ordinal, driver.device_count))};
+  }
+  check(cudaSetDevice(ordinal), "cudaSetDevice");
+  cudaDeviceProp device{};
+  check(cudaGetDeviceProperties(&device, ordinal), "cudaGetDeviceProperties");
+  const int compute_capability = (device.major * 10) + device.minor;
+
+  std::string built_for;
+  for (const int architecture : architectures) {
+    built_for += sample::format(" sm_{}", architecture / 10);
+  }
+  cudaFuncAttributes loaded{};
+  check(cudaFuncGetAttributes(&loaded, kernel),
+        sample::format("loading a kernel built for{} on {} (sm_{})", built_for, device.name,
+                       compute_capability));
+  return {ordinal, device.name, uuid_text(device.uuid.bytes), loaded.ptxVersion};
+}
+
+std::uint64_t free_device_memory(int current, bool on_every_device) {
+  int count = 0;
+  check(cudaGetDeviceCount(&count), "cudaGetDeviceCount");
+  std::size_t least = std::numeric_limits<std::size_t>::max();
+  for (int ordinal = 0; ordinal < count; ++ordinal) {
+    if (on_every_device || ordinal == current) {
+      std::size_t free = 0;
+      std::size_t total = 0;
+      check(cudaSetDevice(ordinal), "cudaSetDevice");
+      check(cudaMemGetInfo(&free, &total), "cudaMemGetInfo");
+      least = std::min(least, free);
+    }
+  }
+  check(cudaSetDevice(current), "cudaSetDevice");
+  return least;
+}
+
+std::optional<int> device_of(const void* pointer) {
+  cudaPointerAttributes where{};
+  check(cudaPointerGetAttributes(&where, pointer), "cudaPointerGetAttributes");
+  return where.type == cudaMemoryTypeDevice ? std::optional{where.device} : std::nullopt;
+}
+
+} // namespace sample

@@ -1,0 +1,113 @@
+#include <runner/requirements.hpp>
+
+#include <core/driver.hpp>
+#include <sample/code.hpp>
+
+#include <cuda.h>
+
+#include <string>
+
+namespace sample {
+namespace {
+
+// The driver is asked, because the runtime has no attribute for some of these. A question that
+// fails is an error: a broken driver must not pass for a GPU that lacks a feature.
+template <class Function, class... Args>
+int ask_driver(const char* function, Args... args) {
+  int answer = 0;
+  if (const int error = call_driver<Function>(function, &answer, args...); error != CUDA_SUCCESS) {
+    throw failure{verdict_of(code::of_cuda_error(error),
+                             sample::format("{} failed with error {}", function, error))};
+  }
+  return answer;
+}
+
+int gpu_count() {
+  return ask_driver<decltype(cuDeviceGetCount)>("cuDeviceGetCount");
+}
+
+CUdevice gpu_at(int ordinal) {
+  return ask_driver<decltype(cuDeviceGet)>("cuDeviceGet", ordinal);
+}
+
+bool any_gpu_has_a_peer() {
+  const int count = gpu_count();
+  for (int from = 0; from < count; ++from) {
+    for (int to = 0; to < count; ++to) {
+      if (from != to && ask_driver<decltype(cuDeviceCanAccessPeer)>(
+                            "cuDeviceCanAccessPeer", gpu_at(from), gpu_at(to)) != 0) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+bool gpu_has(capability wanted, int ordinal) {
+  const auto attribute = [ordinal](CUdevice_attribute which) {
+    return ask_driver<decltype(cuDeviceGetAttribute)>("cuDeviceGetAttribute", which,
+                                                      gpu_at(ordinal));
+  };
+  switch (wanted) {
+  case capability::memory_pools:
+    return attribute(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED) != 0;
+  case capability::pinned_pools:
+    return attribute(CU_DEVICE_ATTRIBUTE_HOST_MEMORY_POOLS_SUPPORTED) != 0;
+  case capability::numa_pools:
+    return attribute(CU_DEVICE_ATTRIBUTE_HOST_NUMA_MEMORY_POOLS_SUPPORTED) != 0;
+  case capability::exportable_pools:
+    return (attribute(CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES) &
+            CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR) != 0;
+  case capability::managed_on_demand:
+    return attribute(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) != 0;
+  case capability::host_register:
+    return attribute(CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED) != 0;
+  case capability::host_mapping:
+    return attribute(CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY) != 0;
+  case capability::unified_addressing:
+    return attribute(CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING) != 0;
+  case capability::virtual_memory:
+    return attribute(CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED) != 0;
+  case capability::exportable_memory:
+    return attribute(CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED) != 0;
+  case capability::ipc:
+    return attribute(CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED) != 0;
+  case capability::shared_gpu:
+    return attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_MODE) == CU_COMPUTEMODE_DEFAULT;
+  case capability::stream_priorities:
+    return attribute(CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED) != 0;
+  case capability::two_gpus:
+    return gpu_count() >= 2;
+  case capability::peer_access:
+    return any_gpu_has_a_peer();
+  }
+  return false;
+}
+
+// It follows "found". If it is empty, context::require names the GPU.
+std::string found_instead(capability wanted, int ordinal, bool every_gpu) {
+  switch (wanted) {
+  case capability::two_gpus:
+    return "one";
+  case capability::peer_access:
+    return "none";
+  case capability::shared_gpu:
+    return "an exclusive compute mode";
+  default:
+    return every_gpu ? sample::format("that GPU {} lacks it", ordinal) : "";
+  }
+}
+
+} // namespace
+
+void check_requirements(const context& run, const identity& who) {
+  for (const auto& [wanted, words] : who.requirements) {
+    const int first = who.every_gpu ? 0 : run.device();
+    const int end = who.every_gpu ? gpu_count() : first + 1;
+    for (int ordinal = first; ordinal < end; ++ordinal) {
+      run.require(gpu_has(wanted, ordinal), words, found_instead(wanted, ordinal, who.every_gpu));
+    }
+  }
+}
+
+} // namespace sample

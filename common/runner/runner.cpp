@@ -1,0 +1,111 @@
+#include <sample/runner.hpp>
+
+#include <partner/channel.hpp>
+#include <runner/exceptions.hpp>
+#include <runner/requirements.hpp>
+#include <runner/session.hpp>
+#include <sample/code.hpp>
+
+#include <sys/prctl.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+#include <stdexcept>
+#include <system_error>
+#include <thread>
+
+namespace sample {
+namespace {
+
+// Never destroyed: the watchdog still needs it while the driver shuts down, after main.
+session* the_session = nullptr;
+
+void start(session& run, const program& what) {
+  run.set_step("Start the driver");
+  try {
+    run.set_device(what.start(run.options.device));
+  } catch (const failure& problem) {
+    verdict end = problem.verdict();
+    if (end.status == status::skip && run.options.require_gpu) {
+      end.status = status::error;
+    }
+    throw failure{end};
+  }
+}
+
+template <class Lesson>
+void run_round(session& run, std::uint64_t round, const Lesson& body) {
+  const std::uint64_t before = run.checks();
+  run.set_step("Set up");
+  run.peer_link_suspect = false;
+  body(context{run, round});
+  if (run.child_unheard) {
+    throw std::logic_error{"the sample did not wait for its child's verdict"};
+  }
+  if (run.checks() == before) {
+    throw std::logic_error{"the sample checked nothing"};
+  }
+}
+
+void run_parent(session& run, const program& what) {
+  std::signal(SIGCHLD, SIG_DFL); // a launcher that ignores it would hide the child's exit code
+  if (what.child != nullptr) {
+    run.start_sweeper();
+  }
+  std::thread{&session::watch, &run}.detach();
+  start(run, what);
+  run.print(sample::format("{} on GPU {}: {}", what.identity.name, run.options.device,
+                           run.device().name));
+  check_requirements(context{run, 0}, what.identity);
+  for (std::uint64_t round = 0; round < run.options.repeat; ++round) {
+    if (run.options.repeat > 1) {
+      run.print(sample::format("Round {} of {}", round + 1, run.options.repeat));
+    }
+    run_round(run, round, what.parent);
+  }
+}
+
+// The child needs no watchdog: the parent's names the child's step and kills it.
+void run_child(session& run, const program& what, int socket) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // If the parent died before that line, no signal will come, but its socket is closed.
+  if (!send_packet(socket, packet_kind::step, "Start the driver in the child")) {
+    throw std::system_error{EPIPE, std::generic_category(), "the parent has gone"};
+  }
+  start(run, what);
+  run_round(run, run.options.parent_round, [&](const context& round) {
+    partner parent{round, descriptor{dup(socket)}}; // the original stays open for the verdict
+    what.child(round, parent);
+  });
+}
+
+} // namespace
+
+int run_program(int argc, char** argv, const program& what) {
+  the_session = new session{what.identity, parse_options(argc, argv, what), {argv, argv + argc}};
+  session& run = *the_session;
+  if (!run.options.help.empty()) {
+    std::fputs(run.options.help.c_str(), stdout);
+    return 0;
+  }
+  if (!run.options.usage_error.empty()) {
+    return run.finish(verdict_of("usage", run.options.usage_error));
+  }
+
+  // Some of CCCL's destructors throw, and so terminate, once the GPU has faulted.
+  std::set_terminate([] { std::_Exit(the_session->finish(explain(std::current_exception()))); });
+  try {
+    if (run.options.parent_socket) {
+      run_child(run, what, *run.options.parent_socket);
+    } else {
+      run_parent(run, what);
+    }
+  } catch (...) {
+    return run.finish(explain(std::current_exception()));
+  }
+  return run.finish({status::pass});
+}
+
+} // namespace sample

@@ -1,0 +1,160 @@
+#include <runner/session.hpp>
+
+#include <core/text.hpp>
+#include <partner/channel.hpp>
+#include <sample/code.hpp>
+#include <sample/timing.hpp>
+
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <stdexcept>
+#include <thread>
+#include <utility>
+
+namespace sample {
+namespace {
+
+bool write_all(std::FILE* file, const std::string& text) {
+  return std::fputs(text.c_str(), file) >= 0 && std::fflush(file) == 0;
+}
+
+} // namespace
+
+session::session(const identity& self, sample::options chosen,
+                 std::vector<std::string> command_line)
+    : who{self}, options{std::move(chosen)}, arguments{std::move(command_line)},
+      result_{.name = who.name, .seed = options.seed} {}
+
+void session::print(const std::string& line) const {
+  write_all(options.json ? stderr : stdout, printable(line) + '\n');
+}
+
+void session::set_step(const std::string& text) {
+  const std::scoped_lock lock{mutex_};
+  step_ = text;
+  step_started_ = clock::now();
+}
+
+std::string session::step() const {
+  const std::scoped_lock lock{mutex_};
+  return step_;
+}
+
+void session::set_device(const gpu& device) {
+  const std::scoped_lock lock{mutex_};
+  result_.device = device;
+}
+
+gpu session::device() const {
+  const std::scoped_lock lock{mutex_};
+  return result_.device.value_or(gpu{});
+}
+
+void session::add_checks(std::uint64_t count) {
+  const std::scoped_lock lock{mutex_};
+  result_.checks += count;
+}
+
+std::uint64_t session::checks() const {
+  const std::scoped_lock lock{mutex_};
+  return result_.checks;
+}
+
+void session::add_measurement(const std::string& name, const metric& round) {
+  const std::scoped_lock lock{mutex_};
+  result_.metrics.try_emplace(name, round);
+  histories_[name].rounds.push_back(round.value);
+}
+
+void session::add_spread(const std::string& name, double spread) {
+  const std::scoped_lock lock{mutex_};
+  histories_.at(name).spreads.push_back(spread);
+}
+
+void session::set_link(const std::string& name, const gpu_link& link) {
+  const std::scoped_lock lock{mutex_};
+  result_.metrics.at(name).link = link;
+}
+
+// The noise is the spread within a round or between rounds, whichever is larger.
+void session::sum_up_metrics() {
+  for (auto& [name, one] : result_.metrics) {
+    const auto& [rounds, spreads] = histories_.at(name);
+    one.value = median(rounds);
+    if (!spreads.empty() || rounds.size() > 1) {
+      one.noise = std::max(spread(rounds), spreads.empty() ? 0 : median(spreads));
+    }
+  }
+}
+
+void session::remove_at_exit(const std::string& path) {
+  const std::scoped_lock lock{mutex_};
+  if (!sweeper_) {
+    throw std::logic_error{"only the parent of a two-process sample can have a file removed"};
+  }
+  sweeper_->add(path);
+}
+
+int session::finish(verdict end) {
+  const std::scoped_lock lock{mutex_};
+  leave_nothing();
+  if (std::exchange(finished_, true)) {
+    return static_cast<int>(status::error);
+  }
+  if (end.step.empty() && (end.status == status::mismatch || end.status == status::error)) {
+    end.step = step_;
+  }
+  result_.verdict = std::move(end);
+  sum_up_metrics();
+  step_ = "Shut down";
+  // A verdict that nobody received is no pass.
+  return static_cast<int>(report() ? result_.verdict.status : status::error);
+}
+
+bool session::report() const {
+  if (options.parent_socket) {
+    return send_packet(*options.parent_socket, packet_kind::result, to_json(result_));
+  }
+  if (options.json) {
+    write_all(stderr, to_text(result_));
+    return write_all(stdout, to_json(result_));
+  }
+  return write_all(result_.verdict.status == status::usage ? stderr : stdout, to_text(result_));
+}
+
+void session::kill_child() {
+  kill_and_reap(child.exchange(0));
+}
+
+void session::leave_nothing() {
+  kill_child();
+  sweeper_.reset();
+}
+
+session::clock::time_point session::deadline() const {
+  const std::chrono::duration<double> limit{options.timeout.value_or(step_limit_seconds)};
+  return (options.timeout ? started_ : step_started_.load()) +
+         std::chrono::duration_cast<clock::duration>(limit);
+}
+
+void session::watch() {
+  while (clock::now() < deadline()) {
+    std::this_thread::sleep_until(deadline());
+  }
+  alarm(15); // the last resort, if output is blocked because nobody reads it
+
+  // The lock is never released. Otherwise the lesson's thread could wake up when the child is
+  // killed, and report that as the cause.
+  const std::scoped_lock lock{mutex_};
+  result_.verdict =
+      verdict_of("timeout", sample::format("timed out after {} s in the step \"{}\"",
+                                           options.timeout.value_or(step_limit_seconds), step_));
+  result_.verdict.step = step_;
+  static_cast<void>(finished_ ? write_all(stderr, to_text(result_)) : report());
+  leave_nothing();
+  std::_Exit(static_cast<int>(status::error));
+}
+
+} // namespace sample

@@ -1,0 +1,35 @@
+// Work for lessons that are not about their kernels. Each takes one thread for each element.
+#pragma once
+
+#include <sample/pattern.hpp>
+
+#include <cuda/hierarchy>
+#include <cuda/std/span>
+
+namespace sample {
+
+struct write_pattern {
+  __device__ void operator()(pattern data, cuda::std::span<unsigned> out) const {
+    if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < out.size()) {
+      out[i] = data(i);
+    }
+  }
+};
+
+/// Factor * x + Term, from one span into another or in place.
+template <unsigned Factor, unsigned Term>
+struct multiply_add {
+  __device__ void operator()(cuda::std::span<const unsigned> in,
+                             cuda::std::span<unsigned> out) const {
+    if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < in.size() && i < out.size()) {
+      out[i] = (Factor * in[i]) + Term;
+    }
+  }
+  __device__ void operator()(cuda::std::span<unsigned> data) const { (*this)(data, data); }
+};
+
+using increment = multiply_add<1, 1>;
+using triple = multiply_add<3, 0>;
+using invert = multiply_add<~0U, ~0U>; // ~x is -x - 1
+
+} // namespace sample

@@ -1,0 +1,82 @@
+// Times the driver's own staging, and then the stager. Each copy lands further along, so none
+// overwrites equal data, and one comparison proves them all.
+#pragma once
+
+#include "stager.cuh"
+
+#include <sample/sample.cuh>
+
+#include <algorithm>
+#include <chrono>
+#include <span>
+#include <vector>
+
+namespace measure {
+
+using words = std::span<unsigned>;
+
+inline constexpr std::size_t slide = 1024; // words
+inline constexpr std::size_t room = (slide * sample::timing_calls) + sample::guard;
+
+struct times {
+  std::vector<double> up;
+  std::vector<double> down;
+};
+
+// `host` holds n words at its start. They go up and come back, one slide further along each time.
+template <class Upload, class Download>
+times round_trips(words host, words gpu, std::size_t n, Upload upload, Download download) {
+  const auto timed = [n](auto copy, words from, words to) {
+    const auto start = std::chrono::steady_clock::now();
+    copy(std::as_bytes(from.first(n)), std::as_writable_bytes(to.first(n)));
+    return std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
+  };
+  times taken;
+  for (std::size_t trip = 0; trip < sample::timing_calls; ++trip) {
+    const std::size_t at = trip * slide;
+    const double up = timed(upload, host.subspan(at), gpu.subspan(at));
+    const double down = timed(download, gpu.subspan(at), host.subspan(at + slide));
+    if (trip > 0) { // the first is a warm-up
+      taken.up.push_back(up);
+      taken.down.push_back(down);
+    }
+  }
+  return taken;
+}
+
+inline void both_ways(const sample::context& run, cuda::stream_ref stream,
+                      cuda::device_memory_pool_ref pool, stager& ring, std::size_t n) {
+  const std::size_t bytes = n * sizeof(unsigned);
+  const std::uint8_t poison = sample::fresh_poison();
+  auto gpu = cuda::make_buffer<unsigned>(stream, pool, n + room, cuda::no_init);
+  cuda::fill_bytes(stream, gpu, poison);
+  std::vector<unsigned> host(n + room);
+
+  const auto time = [&](const char* what, sample::pattern data, auto upload, auto download) {
+    data.write_to(host.data(), n);
+    std::ranges::fill(words{host}.subspan(n), sample::poison_word);
+    times taken = round_trips(host, {gpu.data(), gpu.size()}, n, upload, download);
+    run.expect_data(what, words{host}.last(n + sample::guard), n, data);
+    const words after = words{gpu.data(), gpu.size()}.last(slide + sample::guard);
+    run.expect_poison("the guard on the GPU", sample::read_back(stream, after), poison);
+    return taken;
+  };
+  const auto direct = [&](std::span<const std::byte> from, std::span<std::byte> to) {
+    sample::check(cudaMemcpyAsync(to.data(), from.data(), bytes, cudaMemcpyDefault, stream.get()));
+    stream.sync();
+  };
+  const times plain = time("the plain round trips", run.pattern(1), direct, direct);
+  const times staged = time(
+      "the staged round trips", run.pattern(2),
+      [&](auto from, auto to) { ring.upload(stream, from, to); },
+      [&](auto from, auto to) { ring.download(stream, from, to); });
+
+  run.metric("plain_upload", sample::median(plain.up) * 1e3, "ms", sample::better::lower);
+  run.metric("plain_download", sample::median(plain.down) * 1e3, "ms", sample::better::lower);
+  run.rate("staged_upload", bytes, staged.up);
+  run.rate("staged_download", bytes, staged.down);
+  run.speedup("speedup", plain.up, staged.up);
+  run.speedup("download_speedup", plain.down, staged.down);
+}
+
+} // namespace measure

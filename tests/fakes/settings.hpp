@@ -1,0 +1,42 @@
+// The environment steers the fake driver's two libraries:
+//
+//   FAKE_INIT, FAKE_NVML_INIT   what starting returns; or "hang" or "crash"
+//   FAKE_DEVICES, FAKE_BOARDS   how many GPUs CUDA sees, and NVML
+//   FAKE_NAME, FAKE_ARCHITECTURE, FAKE_PEERS, FAKE_VERSION, FAKE_RELEASE
+//   FAKE_LACKS, FAKE_LACKS_ON   a device attribute, by number, that one GPU (default 0) lacks
+//   FAKE_ATTRIBUTE_ERROR        what asking for any attribute returns
+//   FAKE_CHATTER                if 1, cuInit prints on standard output
+//
+// nvml.cpp has a further setting for each fact that it tells. FAKE_COMPUTE_MODE is read by both.
+#pragma once
+
+#include <unistd.h>
+
+#include <cstdlib>
+#include <cstring>
+
+namespace fake {
+
+inline int setting(const char* name, int fallback) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? fallback : static_cast<int>(std::strtol(value, nullptr, 10));
+}
+
+inline const char* gpu_name() {
+  const char* name = std::getenv("FAKE_NAME");
+  return name == nullptr ? "Fake GPU" : name;
+}
+
+/// What a start-up call returns, if it does: the variable may also be "hang" or "crash".
+inline int start(const char* name) {
+  const char* value = std::getenv(name);
+  if (value != nullptr && std::strcmp(value, "hang") == 0) {
+    sleep(100);
+  }
+  if (value != nullptr && std::strcmp(value, "crash") == 0) {
+    std::abort();
+  }
+  return setting(name, 0);
+}
+
+} // namespace fake

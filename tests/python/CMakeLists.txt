@@ -1,0 +1,47 @@
+# What the cases that are written in Python share.
+find_program(SHAKEDOWN_PYTHON python3 DOC "The Python 3.10+ to try first for the tests")
+find_program(SHAKEDOWN_PROMTOOL promtool)
+
+# They are got by cases of their own, and not when configuring, so that only those who run these
+# tests need a network for them. If one fails, so do the cases that need it.
+set(tools "${CMAKE_BINARY_DIR}/test-tools")
+foreach(tool IN ITEMS python promtool)
+  string(TOUPPER SHAKEDOWN_${tool} installed)
+  add_test(NAME get.${tool}
+    COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/get_tool.sh" ${tool} "${tools}" "${${installed}}")
+  set_tests_properties(get.${tool} PROPERTIES LABELS get TIMEOUT 900 FIXTURES_SETUP ${tool})
+endforeach()
+
+set(environment
+  "SHAKEDOWN=$<TARGET_FILE:shakedown>"
+  "FAKE_DRIVER=$<TARGET_FILE_DIR:fake_cuda>"
+  "HIDE_DRIVER=$<TARGET_FILE:hide_libcuda>"
+  "FAULT_DRIVER=$<TARGET_FILE:fault_driver>"
+  "STAND_IN=$<TARGET_FILE:stand_in>"
+  "TOOLKIT_STUB=${toolkit_stub}"
+  "CTEST=${CMAKE_CTEST_COMMAND}"
+  "PYTHON=${tools}/python"
+  "PROMTOOL=${tools}/promtool"
+  "CODES_PAGE=$<TARGET_FILE:codes_page>")
+
+# To install this build, and to configure other projects with its tools.
+list(APPEND environment
+  "CMAKE=${CMAKE_COMMAND}"
+  "CMAKE_GENERATOR=${CMAKE_GENERATOR}"
+  "CXX=${CMAKE_CXX_COMPILER}"
+  "CUDACXX=${CMAKE_CUDA_COMPILER}"
+  "BUILD=${CMAKE_BINARY_DIR}"
+  "VERSION=${PROJECT_VERSION}")
+foreach(package IN ITEMS CCCL CLI11 fmt inja nlohmann_json)
+  list(APPEND environment "USED_${package}=${${package}_DIR}")
+endforeach()
+set_property(GLOBAL PROPERTY pytest_environment "${environment}")
+
+# add_pytest(<suite> <part> [promtool]) registers tests/<suite>/test_<part>.py.
+function(add_pytest suite part)
+  get_property(environment GLOBAL PROPERTY pytest_environment)
+  add_test(NAME ${suite}.${part}
+    COMMAND bash "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/pytest.sh" ${suite}.${part})
+  set_tests_properties(${suite}.${part} PROPERTIES
+    LABELS ${suite} TIMEOUT 300 FIXTURES_REQUIRED "python;${ARGN}" ENVIRONMENT "${environment}")
+endfunction()

@@ -1,0 +1,72 @@
+// REQUIRES, over the fake driver.
+#include <sample/identity.hpp>
+#include <support/command.hpp>
+
+#include <cuda.h>
+#include <doctest/doctest.h>
+
+#include <map>
+
+namespace {
+
+using sample::capability;
+using test::contains;
+
+test::outcome run(capability wanted, decltype(test::command::environment) settings,
+                  const char* device = "0") {
+  settings["LD_LIBRARY_PATH"] = FAKE_DRIVER_FOLDER;
+  settings["REQUIRES"] = std::to_string(static_cast<int>(wanted));
+  return test::run({{STAND_IN, "--device", device}, settings});
+}
+
+} // namespace
+
+TEST_CASE("a capability is skipped for when its own attribute is missing, and for no other") {
+  const std::map<capability, CUdevice_attribute> attributes{
+      {capability::memory_pools, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED},
+      {capability::pinned_pools, CU_DEVICE_ATTRIBUTE_HOST_MEMORY_POOLS_SUPPORTED},
+      {capability::numa_pools, CU_DEVICE_ATTRIBUTE_HOST_NUMA_MEMORY_POOLS_SUPPORTED},
+      {capability::exportable_pools, CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES},
+      {capability::managed_on_demand, CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS},
+      {capability::host_register, CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED},
+      {capability::host_mapping, CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY},
+      {capability::unified_addressing, CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING},
+      {capability::virtual_memory, CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED},
+      {capability::exportable_memory,
+       CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED},
+      {capability::ipc, CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED},
+      {capability::stream_priorities, CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED}};
+  for (const auto& [wanted, own] : attributes) {
+    for (const auto& [other, lacking] : attributes) {
+      CHECK(run(wanted, {{"FAKE_LACKS", std::to_string(lacking)}}).exit_code ==
+            (lacking == own ? 77 : 0));
+    }
+  }
+}
+
+TEST_CASE("only the sample's own GPU is asked, unless it uses every one") {
+  decltype(test::command::environment) second_lacks{
+      {"FAKE_DEVICES", "2"},
+      {"FAKE_LACKS_ON", "1"},
+      {"FAKE_LACKS", std::to_string(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED)}};
+  CHECK(run(capability::memory_pools, second_lacks).exit_code == 0);
+  CHECK(run(capability::memory_pools, second_lacks, "1").exit_code == 77);
+  second_lacks["SCRIPT"] = "every_gpu";
+  CHECK(run(capability::memory_pools, second_lacks)
+            .out.ends_with("SKIP stand_in: needs it; found that GPU 1 lacks it\n"));
+}
+
+TEST_CASE("two GPUs, peers, and a GPU that can be shared") {
+  CHECK(contains(run(capability::two_gpus, {}).out, "needs it; found one"));
+  CHECK(run(capability::two_gpus, {{"FAKE_DEVICES", "2"}}).exit_code == 0);
+  CHECK(run(capability::peer_access, {{"FAKE_DEVICES", "2"}}).exit_code == 0);
+  CHECK(run(capability::peer_access, {{"FAKE_DEVICES", "2"}, {"FAKE_PEERS", "0"}}).exit_code == 77);
+  CHECK(run(capability::shared_gpu, {}).exit_code == 0);
+  CHECK(contains(run(capability::shared_gpu, {{"FAKE_COMPUTE_MODE", "3"}}).out, "exclusive"));
+}
+
+TEST_CASE("a question that fails is an error, and never a skip") {
+  const auto end = run(capability::memory_pools, {{"FAKE_ATTRIBUTE_ERROR", "999"}});
+  CHECK(end.exit_code == 3);
+  CHECK(contains(end.out, "cuDeviceGetAttribute failed with error 999"));
+}

@@ -1,0 +1,64 @@
+// The runs of one or many nodes, and how each stands among the rest.
+#pragma once
+
+#include "model/model.hpp"
+#include "text/text.hpp"
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace shakedown {
+
+struct node {
+  std::string name{}; // the host, with the file if the host has several
+  std::string file{};
+  run_record run{}; // without its results, which `outcomes` sums up
+  std::string tally{};
+  outcome_map outcomes{};
+  std::vector<finding> problems{};
+
+  [[nodiscard]] bool failed() const { return any_error(problems); }
+};
+
+/// One metric, wherever it was measured on one model of GPU.
+struct series {
+  struct point {
+    std::size_t node{};
+    int ordinal{};
+    metric measured;
+    bool slow = false;
+  };
+  std::vector<point> points;
+  metric typical; // the median
+};
+
+struct series_key {
+  std::string model;
+  std::string sample;
+  std::string unit;
+  std::string metric;
+
+  auto operator<=>(const series_key&) const = default;
+};
+
+struct fleet {
+  std::vector<node> nodes;
+  std::map<series_key, series> measurements;
+  std::map<std::string, words> drivers; // the nodes of each version
+
+  [[nodiscard]] bool passed() const;
+
+  /// What follows PASS or FAIL.
+  [[nodiscard]] std::string verdict() const;
+
+  /// Of every node. In a fleet, each subject starts with its node.
+  [[nodiscard]] std::vector<finding> problems() const;
+};
+
+/// A file that is named must be readable. One in a folder that is not becomes a failed node.
+/// Each of `expected` is a host, or a file that lists hosts.
+fleet read_fleet(const words& paths, const words& expected);
+
+} // namespace shakedown

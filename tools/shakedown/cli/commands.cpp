@@ -1,0 +1,192 @@
+#include "cli/commands.hpp"
+
+#include "analysis/compare.hpp"
+#include "cli/outputs.hpp"
+#include "model/results.hpp"
+#include "os/files.hpp"
+#include "os/process.hpp"
+#include "output/console.hpp"
+#include "output/exports.hpp"
+
+#include <algorithm>
+#include <cstdio>
+
+namespace shakedown {
+namespace {
+
+void print_json(const std::string& text) {
+  if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
+    throw refusal{"standard output cannot be written"};
+  }
+}
+
+struct run_output {
+  output_file file;
+  std::string (*contents)(const run_record&);
+};
+
+std::vector<run_output> prepare_outputs(const arguments& given, const catalog& build) {
+  output_plan plan;
+  if (!given.before.empty()) {
+    plan.protect(expand_name(given.before), "the baseline");
+  }
+  for (const std::string& list : build.files) {
+    plan.protect(list, "a list of samples");
+  }
+  for (const sample_entry& sample : build.samples) {
+    plan.protect(sample.program, "a sample");
+  }
+  std::vector<run_output> outputs;
+  const auto prepare = [&](const char* flag, const std::string& pattern, output_kind kind,
+                           decltype(run_output::contents) contents) {
+    if (!pattern.empty()) {
+      outputs.push_back({plan.add(flag, pattern, kind), contents});
+    }
+  };
+  prepare("--out", given.out, output_kind::result, to_json);
+  prepare("--junit", given.junit, output_kind::other, to_junit);
+  prepare("--prometheus", given.prometheus, output_kind::other, to_prometheus);
+  return outputs;
+}
+
+std::optional<output_file> prepare_page(const arguments& given, const fleet& all) {
+  if (given.html.empty()) {
+    return std::nullopt;
+  }
+  output_plan plan;
+  for (const node& one : all.nodes) {
+    plan.protect(one.file, "an input");
+  }
+  for (const std::string& hosts : given.expected_hosts) {
+    if (file_exists(hosts)) {
+      plan.protect(hosts, "the list of hosts");
+    }
+  }
+  return plan.add("--html", given.html, output_kind::other);
+}
+
+// One file that cannot be written does not cost the others.
+void write_outputs(const std::vector<run_output>& outputs, const run_record& run) {
+  words failures;
+  for (const auto& [file, contents] : outputs) {
+    try {
+      file.write(contents(run));
+    } catch (const refusal& problem) {
+      failures.emplace_back(problem.what());
+    }
+  }
+  if (!failures.empty()) {
+    throw refusal{join(failures, "; ")};
+  }
+}
+
+// What this run left out on purpose has not vanished. What its build no longer has, has.
+comparison compare_with_baseline(const run_record& baseline, const run_record& run,
+                                 const catalog& build, const arguments& given) {
+  return compare(baseline, run, [&](const sample_on_gpu& which) {
+    const auto known = std::ranges::find(build.samples, which.first, &sample_entry::name);
+    const bool on_chosen_gpu = which.second == every_gpu || given.doctor.chose(which.second);
+    return on_chosen_gpu && (known == build.samples.end() || given.run.chose(*known));
+  });
+}
+
+std::string extent(const comparison& found) {
+  return format("{} in {} and {}",
+                found.regressions.empty() ? "no regression"
+                                          : count_of(found.regressions.size(), "regression"),
+                count_of(found.results, "result"), count_of(found.measurements.size(), "metric"));
+}
+
+} // namespace
+
+bool list_command(const arguments& given) {
+  const catalog build = read_catalog(given.samples, given.checks);
+  if (given.json) {
+    print_json(to_json(build.samples));
+  } else {
+    print_samples(build.samples);
+  }
+  return true;
+}
+
+bool doctor_command(const arguments& given) {
+  const run_record run = examine(read_catalog(given.samples, given.checks), given.doctor);
+  if (given.json) {
+    print_json(doctor_json(run));
+    return passed(run);
+  }
+  print_environment(run);
+  print_findings(run.findings);
+  const auto error = std::ranges::find(run.findings, false, &finding::warning);
+  print_verdict(passed(run),
+                format("{}: {}", run.host,
+                       passed(run)
+                           ? format("the driver starts and sees {}; test it with shakedown run",
+                                    count_of(run.gpus.size(), "GPU"))
+                           : error->reason));
+  return passed(run);
+}
+
+bool run_command(const arguments& given) {
+  const catalog build = read_catalog(given.samples, given.checks);
+  const run_record baseline =
+      given.before.empty() ? run_record{} : read_run(expand_name(given.before));
+  const std::vector<run_output> outputs = prepare_outputs(given, build);
+  catch_interruptions();
+  run_record run = run_samples(build, given.run, given.doctor);
+
+  std::string compared;
+  if (!given.before.empty()) {
+    const comparison found = compare_with_baseline(baseline, run, build, given);
+    print_section("Changed since the baseline", found.changes);
+    run.findings.insert(run.findings.end(), found.regressions.begin(), found.regressions.end());
+    compared = "; " + extent(found);
+  }
+  print_findings(problems_of(run));
+  print_verdict(passed(run), format("{}: {}{}", run.host, tally(run), compared));
+  write_outputs(outputs, run);
+  return passed(run);
+}
+
+bool compare_command(const arguments& given) {
+  const run_record before = read_run(given.before);
+  const run_record after = read_run(given.after);
+  const comparison found = compare(before, after, [](const sample_on_gpu&) { return true; });
+  for (const run_record* run : {&before, &after}) {
+    print_section(run == &before ? "Before" : "After",
+                  {format("{}, {}: {}", run->host, run->started, tally(*run))});
+  }
+  print_section("Changed", found.changes);
+  print_section("Metrics", given.verbose ? found.measurements : words{});
+  std::vector<finding> problems = problems_of(after);
+  problems.insert(problems.begin(), found.regressions.begin(), found.regressions.end());
+  print_findings(problems);
+  print_verdict(!any_error(problems),
+                extent(found) + (passed(after) ? "" : "; the later run failed"));
+  return !any_error(problems);
+}
+
+bool report_command(const arguments& given) {
+  const fleet all = read_fleet(given.inputs, given.expected_hosts);
+  const std::optional<output_file> page = prepare_page(given, all);
+  words failed;
+  for (const node& one : all.nodes) {
+    if (one.failed()) {
+      failed.push_back(one.name);
+    }
+  }
+  if (all.nodes.size() == 1) {
+    print_heading(all.nodes[0].run);
+  }
+  print_findings(all.problems(), given.verbose ? SIZE_MAX : 10);
+  if (all.nodes.size() > 1 && !failed.empty()) {
+    print_section("Failed nodes", {join(failed)});
+  }
+  print_verdict(all.passed(), all.verdict());
+  if (page) {
+    page->write(to_html(all));
+  }
+  return all.passed();
+}
+
+} // namespace shakedown

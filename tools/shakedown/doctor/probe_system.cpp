@@ -1,0 +1,135 @@
+#include "doctor/probes.hpp"
+#include "os/files.hpp"
+#include "text/text.hpp"
+
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace shakedown {
+namespace {
+
+// Sandboxes and containers lack many of these files, and that is no fault.
+std::string contents(const std::string& path) {
+  try {
+    return read_text(path);
+  } catch (const refusal&) {
+    return "";
+  }
+}
+
+std::string first_line(const std::string& path) {
+  const std::string text = contents(path);
+  return text.substr(0, text.find('\n'));
+}
+
+bool mentions(const std::string& text, std::string_view part) {
+  return text.find(part) != std::string::npos;
+}
+
+void tell_process(const teller& tell) {
+  for (char* const* entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view both = *entry;
+    const std::string name{both.substr(0, both.find('='))};
+    if (name.size() < both.size() &&
+        (name.starts_with("CUDA_") || name == "NVIDIA_VISIBLE_DEVICES" ||
+         name == "LD_LIBRARY_PATH" || name == "LD_PRELOAD")) {
+      tell("env." + name, std::string{both.substr(name.size() + 1)});
+    }
+  }
+  for (const auto& [name, resource] : {std::pair{"limit.address_space", RLIMIT_AS},
+                                       {"limit.locked_memory", RLIMIT_MEMLOCK},
+                                       {"limit.open_files", RLIMIT_NOFILE},
+                                       {"limit.processes", RLIMIT_NPROC}}) {
+    if (rlimit limit{}; getrlimit(resource, &limit) == 0) {
+      tell(name, limit.rlim_cur == RLIM_INFINITY ? "unlimited" : std::to_string(limit.rlim_cur));
+    }
+  }
+}
+
+std::string container_kind(const std::string& root) {
+  const std::string groups = contents(root + "/proc/1/cgroup");
+  if (std::getenv("KUBERNETES_SERVICE_HOST") != nullptr || mentions(groups, "kubepods")) {
+    return "kubernetes";
+  }
+  for (const auto& [kind, marker] : {std::pair{"docker", "/.dockerenv"},
+                                     {"podman", "/run/.containerenv"},
+                                     {"apptainer", "/.singularity.d"}}) {
+    if (file_exists(root + marker)) {
+      return kind;
+    }
+  }
+  const std::string named = first_line(root + "/run/systemd/container");
+  return named.empty() ? "none" : named;
+}
+
+std::string iommu_mode(const std::string& root) {
+  const std::string folder = root + "/sys/kernel/iommu_groups";
+  const words groups = names_in(folder);
+  if (groups.empty()) {
+    return is_folder(folder) ? "off" : "unknown";
+  }
+  const bool translates = std::ranges::any_of(groups, [&](const std::string& group) {
+    return first_line(format("{}/{}/type", folder, group)) != "identity";
+  });
+  return translates ? "on" : "passthrough";
+}
+
+void tell_platform(const teller& tell, const std::string& root) {
+  const std::string kernel = first_line(root + "/proc/sys/kernel/osrelease");
+  if (!kernel.empty()) {
+    tell("system.kernel", kernel);
+  }
+  const bool wsl = mentions(kernel, "icrosoft") || file_exists(root + "/dev/dxg");
+  tell("system.wsl", wsl ? "yes" : "no");
+  tell("system.container", container_kind(root));
+  tell("system.virtual_machine",
+       mentions(contents(root + "/proc/cpuinfo"), " hypervisor") ? "yes" : "no");
+  tell("system.iommu", iommu_mode(root));
+}
+
+void tell_nodes(const teller& tell, const std::string& root) {
+  for (const std::string& name : names_in(root + "/dev")) {
+    const std::string path = format("{}/dev/{}", root, name);
+    struct stat node{};
+    if ((name.starts_with("nvidia") || name == "dxg") && stat(path.c_str(), &node) == 0 &&
+        !S_ISDIR(node.st_mode)) {
+      tell("dev." + name, format("{:04o} {}:{} {}", node.st_mode & 0777U, node.st_uid, node.st_gid,
+                                 access(path.c_str(), R_OK | W_OK) == 0 ? "usable" : "denied"));
+    }
+  }
+}
+
+void tell_modules(const teller& tell, const std::string& root) {
+  const std::string modules = "\n" + contents(root + "/proc/modules");
+  const bool uvm = is_folder(root + "/sys/module/nvidia_uvm") || mentions(modules, "\nnvidia_uvm ");
+  tell("module.uvm", uvm ? "loaded" : "not seen");
+
+  // The open and the proprietary module word this line differently.
+  const std::string line = first_line(root + "/proc/driver/nvidia/version");
+  words candidates = split(line, " ");
+  candidates.push_back(first_line(root + "/sys/module/nvidia/version"));
+  const auto version = std::ranges::find_if(candidates, [](const std::string& word) {
+    return leading_number(word) >= 100 && mentions(word, ".");
+  });
+  if (version != candidates.end()) {
+    tell("module.version", *version);
+  }
+  if (!line.empty()) {
+    tell("module.kind", mentions(line, "Open Kernel Module") ? "open" : "proprietary");
+  }
+}
+
+} // namespace
+
+void probe_system(const teller& tell, const std::string& root) {
+  tell_process(tell);
+  tell_platform(tell, root);
+  tell_nodes(tell, root);
+  tell_modules(tell, root);
+}
+
+} // namespace shakedown

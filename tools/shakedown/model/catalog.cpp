@@ -1,0 +1,104 @@
+#include "model/catalog.hpp"
+
+#include "os/files.hpp"
+
+#include <core/json_input.hpp>
+
+#include <algorithm>
+#include <limits>
+
+namespace shakedown {
+namespace {
+
+using sample::bad_json, sample::json, sample::member, sample::optional, sample::required;
+
+// The samples lie beside the program in a build, and off PATH in an install.
+std::string own_folder() {
+  const std::string program = resolve("/proc/self/exe");
+  const std::string beside = program.substr(0, program.rfind('/'));
+  const std::string installed = resolve(beside + "/../libexec/shakedown");
+  return file_exists(beside + "/samples.json") || !is_folder(installed) ? beside : installed;
+}
+
+sample_entry read_entry(const json& entry, const std::string& folder) {
+  const auto name = required<std::string>(entry, "name");
+  if (name.empty() ||
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string::npos) {
+    throw bad_json{format("has the name {:?}, which add_sample() does not allow", name)};
+  }
+  const auto topic = required<std::string>(entry, "topic");
+  // The defaults are for checks that were written for the first release, which had no such keys.
+  return {.name = name,
+          .topic = topic,
+          .summary = required<std::string>(entry, "summary"),
+          .needs = optional<words>(entry, "needs"),
+          .quick = optional<bool>(entry, "quick"),
+          .every_gpu = optional(entry, "every_gpu", topic == "peer"),
+          .alone = optional(entry, "alone", true),
+          .order = optional(entry, "order", std::numeric_limits<double>::infinity()),
+          .program = format("{}/{}", folder, name)};
+}
+
+catalog read_folder(const std::string& home, const char* flag) {
+  const std::string path = home + "/samples.json";
+  if (!file_exists(path)) {
+    throw refusal{format("{} is missing; name the folder of built samples with {}", path, flag)};
+  }
+  try {
+    const json list = sample::parse_object(read_text(path));
+    sample::check_schema(list);
+    catalog found{
+        optional<std::string>(list, "toolkit"), optional<words>(list, "architectures"), {}, {path}};
+    for (const json& entry : member(list, "samples", json::value_t::array)) {
+      found.samples.push_back(read_entry(entry, home));
+    }
+    std::ranges::stable_sort(found.samples, {}, &sample_entry::order);
+    return found;
+  } catch (const bad_json& problem) {
+    throw refusal{format("{} {}", path, problem.what())};
+  }
+}
+
+} // namespace
+
+bool sample_entry::named_in(const words& names) const {
+  return std::ranges::any_of(names,
+                             [this](const auto& one) { return one == name || one == topic; });
+}
+
+catalog read_catalog(const std::string& folder, const words& checks) {
+  catalog all = read_folder(folder.empty() ? own_folder() : resolve(folder), "--samples");
+  for (const std::string& site : checks) {
+    const catalog more = read_folder(resolve(site), "--checks");
+    if (more.samples.empty()) {
+      throw refusal{format("--checks: {}/samples.json lists no sample", site)};
+    }
+    all.files.push_back(more.files.front());
+    for (const sample_entry& check : more.samples) {
+      const auto other = std::ranges::find(all.samples, check.name, &sample_entry::name);
+      if (other != all.samples.end()) {
+        throw refusal{
+            format("--checks: {} has the same name as {}; give it another in add_sample()",
+                   check.program, other->program)};
+      }
+      all.samples.push_back(check);
+    }
+  }
+  return all;
+}
+
+std::string to_json(const std::vector<sample_entry>& samples) {
+  json list = json::array();
+  for (const sample_entry& one : samples) {
+    list.push_back({{"name", one.name},
+                    {"topic", one.topic},
+                    {"summary", one.summary},
+                    {"needs", one.needs},
+                    {"quick", one.quick},
+                    {"every_gpu", one.every_gpu},
+                    {"alone", one.alone}});
+  }
+  return list.dump(2, ' ', true) + '\n';
+}
+
+} // namespace shakedown

@@ -1,0 +1,176 @@
+#include "model/model.hpp"
+
+#include "model/advice.hpp"
+#include "text/text.hpp"
+
+#include <sample/timing.hpp>
+
+#include <algorithm>
+#include <set>
+
+namespace shakedown {
+namespace {
+
+std::vector<double> values_of(const std::vector<metric>& several) {
+  std::vector<double> values(several.size());
+  std::ranges::transform(several, values.begin(), &metric::value);
+  return values;
+}
+
+// The spread between rounds is noise too. Quartiles keep one bad round from counting as that.
+metric typical(const std::vector<metric>& rounds) {
+  metric middle = median_of(rounds);
+  middle.noise = std::max(middle.noise.value_or(0), sample::spread(values_of(rounds)));
+  return middle;
+}
+
+bool any_result(const run_record& run, grade wanted) {
+  return std::ranges::any_of(run.results,
+                             [wanted](const result& one) { return grade_of(one) == wanted; });
+}
+
+} // namespace
+
+std::string fact(const facts& known, const std::string& name) {
+  const auto found = known.find(name);
+  return found == known.end() ? "" : found->second;
+}
+
+grade grade_of(const result& one) {
+  if (one.status == sample::status::pass) {
+    return grade::pass;
+  }
+  return one.status == sample::status::skip ? grade::skip : grade::fail;
+}
+
+const char* name_of(grade value) {
+  if (value == grade::fail) {
+    return "fail";
+  }
+  return name_of(value == grade::pass ? sample::status::pass : sample::status::skip);
+}
+
+metric median_of(const std::vector<metric>& several) {
+  std::vector<double> noises(several.size());
+  std::ranges::transform(several, noises.begin(),
+                         [](const metric& one) { return one.noise.value_or(0); });
+  metric middle = several.front();
+  middle.value = sample::median(values_of(several));
+  middle.noise = sample::median(noises);
+  return middle;
+}
+
+outcome_map outcomes_of(const run_record& run) {
+  std::map<sample_on_gpu, std::vector<const result*>> groups;
+  for (const result& one : run.results) {
+    groups[{one.sample, one.ordinal}].push_back(&one);
+  }
+  outcome_map outcomes;
+  for (const auto& [which, results] : groups) {
+    outcome& all = outcomes[which];
+    std::map<std::string, std::vector<metric>> measured;
+    for (const result* one : results) {
+      if (grade_of(*one) > all.worst) {
+        all.worst = grade_of(*one);
+        all.why = one->why;
+        all.why.subject = describe(which);
+      }
+      all.rounds[grade_of(*one)] += one->times;
+      all.seconds += one->seconds;
+      for (const auto& [name, value] : one->metrics) {
+        measured[name].push_back(value);
+      }
+    }
+    for (const auto& [name, rounds] : measured) {
+      all.metrics[name] = typical(rounds);
+    }
+  }
+  return outcomes;
+}
+
+std::string describe(const sample_on_gpu& which) {
+  const auto& [sample, ordinal] = which;
+  return ordinal == every_gpu ? sample : format("{} on GPU {}", sample, ordinal);
+}
+
+std::string model_of(const run_record& run, int ordinal) {
+  if (ordinal == every_gpu && !run.gpus.empty()) {
+    return format("{} x {}", run.gpus.size(), run.gpus.begin()->second.name);
+  }
+  return run.gpus.contains(ordinal) ? run.gpus.at(ordinal).name : "an unknown GPU";
+}
+
+void conclude(run_record& run) {
+  const auto is_incomplete = [](const finding& one) { return one.code == code{"incomplete"}; };
+  if (!run.complete && std::ranges::none_of(run.findings, is_incomplete)) {
+    run.findings.push_back(advise("incomplete", "the run is incomplete"));
+  }
+  if (passed(run) && !any_result(run, grade::pass)) {
+    run.findings.push_back(advise("nothing_checked", "no sample passed, so nothing was checked"));
+  }
+}
+
+std::vector<finding> problems_of(const run_record& run) {
+  std::vector<finding> problems = run.findings;
+  for (auto& [which, all] : outcomes_of(run)) {
+    if (all.worst != grade::fail) {
+      continue;
+    }
+    const std::uint64_t failed = all.rounds[grade::fail];
+    if (const auto rounds = failed + all.rounds[grade::pass] + all.rounds[grade::skip];
+        rounds > 1) {
+      all.why.subject += format(" ({} of {} rounds)", failed, rounds);
+    }
+    problems.push_back(all.why);
+  }
+  return problems;
+}
+
+std::vector<std::vector<finding>> by_cause(const std::vector<finding>& findings) {
+  std::vector<std::vector<finding>> groups;
+  std::map<std::pair<std::string, std::string>, std::size_t> places;
+  for (const bool warning : {false, true}) {
+    places.clear();
+    for (const finding& one : findings) {
+      if (one.warning == warning) {
+        const std::size_t place =
+            places.try_emplace({one.code, one.cause}, groups.size()).first->second;
+        groups.resize(std::max(groups.size(), place + 1));
+        groups[place].push_back(one);
+      }
+    }
+  }
+  return groups;
+}
+
+bool any_error(const std::vector<finding>& findings) {
+  return !std::ranges::all_of(findings, &finding::warning);
+}
+
+bool passed(const run_record& run) {
+  return !any_error(run.findings) && !any_result(run, grade::fail);
+}
+
+std::string tally(const run_record& run) {
+  std::map<grade, std::uint64_t> counts;
+  std::set<int> used;
+  for (const result& one : run.results) {
+    counts[grade_of(one)] += one.times;
+    used.insert(one.ordinal);
+  }
+  used.erase(every_gpu);
+  const std::string text =
+      run.results.empty() ? "no sample ran"
+                          : format("{} passed, {} failed, {} skipped on {}", counts[grade::pass],
+                                   counts[grade::fail], counts[grade::skip],
+                                   count_of(used.empty() ? run.gpus.size() : used.size(), "GPU"));
+  std::set<std::string> codes;
+  for (const finding& one : run.findings) {
+    if (!one.warning) {
+      codes.insert(one.code);
+    }
+  }
+  return codes.empty() ? text : format("{} ({})", text, join({codes.begin(), codes.end()}));
+}
+
+} // namespace shakedown

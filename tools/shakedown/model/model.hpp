@@ -1,0 +1,114 @@
+// What a run found: the contents of a result file.
+#pragma once
+
+#include <core/result.hpp>
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace shakedown {
+
+/// Named pieces of text, such as "driver.version". What is unknown is absent.
+using facts = std::map<std::string, std::string>;
+
+/// Empty if it is unknown.
+std::string fact(const facts& known, const std::string& name);
+
+struct gpu {
+  std::string name{};
+  std::string uuid{};
+  facts details{};
+};
+
+/// In place of an ordinal, for a sample that uses all the GPUs at once.
+inline constexpr int every_gpu = -1;
+
+/// Something that is wrong, with what to do about it.
+struct finding {
+  std::string code{};
+  std::string reason{};
+  std::string cause{};
+  std::string next{};
+  std::string blame{}; // "machine", "build", or "run" if it is neither for certain
+  bool warning = false;
+
+  // For a sample.
+  std::string subject{}; // "vector_add on GPU 0"
+  std::string step{};
+  std::string command{}; // reproduces it
+  std::string output{};  // the end of standard error, if it gave no verdict of its own
+};
+
+using sample::metric;
+
+/// One process of one sample.
+struct result {
+  std::string sample{};
+  int ordinal = every_gpu;
+  sample::status status = sample::status::error;
+  finding why{};
+  std::map<std::string, metric> metrics{};
+  std::uint64_t seed{};
+  std::uint64_t times = 1; // a long soak counts later results that ended the same way
+  double seconds{};
+  std::string original{}; // the sample's own JSON, where it is to be written again
+};
+
+struct run_record {
+  std::string host{};
+  std::string started{}; // ISO 8601
+  double seconds{};
+  bool complete = true;
+  facts environment{};
+  std::map<int, gpu> gpus{};     // by CUDA's ordinal
+  std::vector<gpu> other_gpus{}; // NVML sees them, and CUDA does not
+  std::vector<finding> findings{};
+  std::vector<result> results{};
+};
+
+/// From best to worst.
+enum class grade : std::uint8_t { pass, skip, fail };
+
+grade grade_of(const result& one);
+const char* name_of(grade value);
+
+/// The median of `several`, which are of one metric, with the median of their noise.
+metric median_of(const std::vector<metric>& several);
+
+/// All the rounds of one sample on one GPU.
+struct outcome {
+  grade worst{};
+  finding why{}; // of the first round that was that bad
+  std::map<grade, std::uint64_t> rounds{};
+  std::map<std::string, metric> metrics{}; // medians
+  double seconds{};
+};
+
+using sample_on_gpu = std::pair<std::string, int>;
+using outcome_map = std::map<sample_on_gpu, outcome>;
+
+outcome_map outcomes_of(const run_record& run);
+std::string describe(const sample_on_gpu& which);
+
+/// "NVIDIA H100", or "8 x NVIDIA H100" for every GPU.
+std::string model_of(const run_record& run, int ordinal);
+
+/// Adds the findings that follow from the record itself: it was cut short, or nothing passed.
+void conclude(run_record& run);
+
+/// The findings, then one for each sample that failed on a GPU.
+std::vector<finding> problems_of(const run_record& run);
+
+/// Those of one code and cause together, errors first.
+std::vector<std::vector<finding>> by_cause(const std::vector<finding>& findings);
+
+bool any_error(const std::vector<finding>& findings);
+bool passed(const run_record& run);
+
+/// "29 passed, 0 failed, 3 skipped on 1 GPU", or the one cause if no sample ran.
+std::string tally(const run_record& run);
+
+} // namespace shakedown

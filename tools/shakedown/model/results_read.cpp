@@ -1,0 +1,128 @@
+#include "model/results.hpp"
+
+#include "model/link_names.hpp"
+#include "os/files.hpp"
+#include "text/text.hpp"
+
+#include <core/result_json.hpp>
+
+#include <algorithm>
+
+namespace shakedown {
+namespace {
+
+using sample::bad_json, sample::json, sample::member, sample::optional, sample::required;
+
+constexpr auto array = json::value_t::array;
+constexpr auto object = json::value_t::object;
+
+std::string text_of(const json& in, const char* key) {
+  return optional<std::string>(in, key);
+}
+
+facts read_facts(const json& in) {
+  facts found;
+  for (const auto& [name, value] : in.items()) {
+    if (value.is_string()) {
+      found[name] = value.get<std::string>();
+    }
+  }
+  return found;
+}
+
+finding read_finding(const json& in) {
+  return {.code = text_of(in, "code"),
+          .reason = text_of(in, "reason"),
+          .cause = text_of(in, "cause"),
+          .next = text_of(in, "next"),
+          .subject = text_of(in, "subject"),
+          .step = text_of(in, "step"),
+          .command = text_of(in, "command"),
+          .output = text_of(in, "output")};
+}
+
+// A sample's own object, with what a run adds to it.
+result read_entry(const json& in, const sample::result& said) {
+  result one{.sample = said.name,
+             .status = said.verdict.status,
+             .why = read_finding(in),
+             .metrics = said.metrics,
+             .seed = said.seed,
+             .times = static_cast<std::uint64_t>(std::clamp(optional(in, "times", 1.0), 1.0, 1e12)),
+             .seconds = optional<double>(in, "seconds")};
+  if (!in.contains("gpu") || !in["gpu"].is_null()) {
+    one.ordinal = said.device ? said.device->ordinal : sample::read_ordinal(in, "gpu");
+  }
+  return one;
+}
+
+gpu& name_gpu(run_record& run, const sample::gpu& device) {
+  gpu& named = run.gpus[device.ordinal];
+  named.name = device.name;
+  named.uuid = device.uuid;
+  return named;
+}
+
+run_record read_record(const json& in) {
+  sample::check_schema(in);
+  if (member(in, "results", array).is_null()) {
+    throw bad_json{R"(is not a result of shakedown run: "results" is missing)"};
+  }
+  run_record run{.host = required<std::string>(in, "host"),
+                 .started = text_of(in, "started"),
+                 .seconds = optional<double>(in, "seconds"),
+                 .complete = optional(in, "complete", true),
+                 .environment = read_facts(member(in, "environment", object))};
+  for (const json& device : member(in, "gpus", array)) {
+    name_gpu(run, sample::read_gpu(device)).details = read_facts(member(device, "details", object));
+  }
+  for (const json& entry : member(in, "findings", array)) {
+    finding& found = run.findings.emplace_back(read_finding(entry));
+    found.blame = text_of(entry, "blame");
+    found.warning = required<std::string>(entry, "severity") == "warning";
+  }
+  for (const json& entry : in["results"]) {
+    const sample::result said = sample::read_result(entry);
+    find_links(run.results.emplace_back(read_entry(entry, said)));
+    if (said.device) { // a sample's own word for the GPU that it ran on outranks the doctor's
+      name_gpu(run, *said.device);
+    }
+  }
+  conclude(run);
+  return run;
+}
+
+} // namespace
+
+run_record read_run(const std::string& path) {
+  try {
+    return read_record(sample::parse_object(read_text(path)));
+  } catch (const bad_json& problem) {
+    throw refusal{format("{} {}", path, problem.what())};
+  }
+}
+
+result read_sample_output(const std::string& text) {
+  try {
+    // A result file holds it two levels down, and must stay readable.
+    const json in = sample::parse_object(text, sample::deepest_nesting - 2);
+    sample::check_schema(in);
+    const sample::result said = sample::read_result(in);
+    if (const std::string status = text_of(in, "status"); !sample::status_named(status)) {
+      throw bad_json{format("has the unknown status {:?}", status.substr(0, 100))};
+    }
+    if (said.verdict.status == sample::status::pass && said.checks == 0) {
+      throw bad_json{"claims a pass without a check"};
+    }
+    result one = read_entry(in, said);
+    if (!said.device) {
+      one.ordinal = every_gpu;
+    }
+    one.original = text;
+    return one;
+  } catch (const bad_json& problem) {
+    throw refusal{problem.what()};
+  }
+}
+
+} // namespace shakedown

@@ -1,0 +1,92 @@
+#include "model/results.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+
+namespace shakedown {
+namespace {
+
+using json = nlohmann::ordered_json;
+
+double to_milliseconds(double seconds) {
+  return std::round(seconds * 1000) / 1000;
+}
+
+json write_gpu(const gpu& device) {
+  return {{"name", device.name}, {"uuid", device.uuid}, {"details", device.details}};
+}
+
+json write_finding(const finding& one) {
+  return {{"code", one.code},     {"severity", one.warning ? "warning" : "error"},
+          {"blame", one.blame},   {"subject", one.subject},
+          {"reason", one.reason}, {"cause", one.cause},
+          {"next", one.next}};
+}
+
+// What the sample would have printed, had it been able to.
+json stand_in_for(const result& one) {
+  const finding& why = one.why;
+  json out = json::parse(sample::to_json(
+      {.name = one.sample,
+       .seed = one.seed,
+       .verdict = {one.status, why.code, why.reason, why.cause, why.next, why.step}}));
+  out["output"] = why.output;
+  return out;
+}
+
+json write_result(const result& one) {
+  json out = one.original.empty() ? stand_in_for(one) : json::parse(one.original);
+  out["gpu"] = one.ordinal == every_gpu ? json{} : json(one.ordinal);
+  out["seconds"] = to_milliseconds(one.seconds);
+  out["times"] = one.times;
+  if (grade_of(one) == grade::fail) {
+    out["command"] = one.why.command;
+  }
+  return out;
+}
+
+json write_machine(const run_record& run) {
+  json out{{"schema", 1},
+           {"host", run.host},
+           {"status", passed(run) ? "pass" : "fail"},
+           {"started", run.started},
+           {"seconds", to_milliseconds(run.seconds)},
+           {"environment", run.environment},
+           {"gpus", json::array()},
+           {"other_gpus", json::array()},
+           {"findings", json::array()}};
+  for (const auto& [ordinal, device] : run.gpus) {
+    out["gpus"].emplace_back(json{{"ordinal", ordinal}}).update(write_gpu(device));
+  }
+  for (const gpu& device : run.other_gpus) {
+    out["other_gpus"].push_back(write_gpu(device));
+  }
+  for (const finding& one : run.findings) {
+    out["findings"].push_back(write_finding(one));
+  }
+  return out;
+}
+
+// ASCII only, so that it is safe on a terminal, and survives any editor's choice of encoding.
+std::string dump(const json& out) {
+  return out.dump(1, ' ', true, json::error_handler_t::replace) + '\n';
+}
+
+} // namespace
+
+std::string to_json(const run_record& run) {
+  json out = write_machine(run);
+  out["complete"] = run.complete;
+  json& results = out["results"] = json::array();
+  for (const result& one : run.results) {
+    results.push_back(write_result(one));
+  }
+  return dump(out);
+}
+
+std::string doctor_json(const run_record& run) {
+  return dump(write_machine(run));
+}
+
+} // namespace shakedown

@@ -1,0 +1,298 @@
+// Shapes a fleet for templates/report.html. The page stays short however many nodes there are:
+// like rows are folded, long lists are closed, and each metric is one bar with its spread.
+#include "output/exports.hpp"
+#include "output/render.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace shakedown {
+namespace {
+
+using nlohmann::json;
+
+constexpr std::size_t most_unfolded_nodes = 24;
+constexpr std::size_t most_cases_in_full = 4;
+constexpr std::size_t most_cases = 2000;
+
+std::string state_of(const node& one) {
+  if (one.failed()) {
+    return "fail";
+  }
+  return one.problems.empty() ? "pass" : "warn";
+}
+
+std::string codes_of(const node& one) {
+  std::set<std::string> codes;
+  for (const finding& problem : one.problems) {
+    codes.insert(problem.code);
+  }
+  return first_few({codes.begin(), codes.end()}, 2);
+}
+
+json causes(const fleet& all) {
+  json groups = json::array();
+  for (const std::vector<finding>& group : by_cause(all.problems())) {
+    json cases = json::array();
+    words rest;
+    for (const finding& one : group) {
+      if (cases.size() < most_cases_in_full) {
+        cases.push_back({{"subject", one.subject},
+                         {"reason", one.reason},
+                         {"step", one.step},
+                         {"command", one.command},
+                         {"output", one.output}});
+      } else if (rest.size() < most_cases) {
+        rest.push_back(format("{}: {}{}", one.subject, one.reason,
+                              one.command.empty() ? "" : "; rerun: " + one.command));
+      }
+    }
+    groups.push_back({{"code", group[0].code},
+                      {"state", group[0].warning ? "warn" : "fail"},
+                      {"cause", group[0].cause},
+                      {"next", group[0].next},
+                      {"count", group.size()},
+                      {"cases", cases},
+                      {"rest", rest},
+                      {"left_out", group.size() - cases.size() - rest.size()}});
+  }
+  return groups;
+}
+
+// For each sample, the worst that happened on one GPU of a node, or on any.
+words cells_of(const node& one, const words& samples, std::optional<int> ordinal) {
+  std::map<std::string, grade> worst;
+  for (const auto& [which, seen] : one.outcomes) {
+    if (!ordinal || which.second == ordinal || which.second == every_gpu) {
+      worst[which.first] = std::max(worst[which.first], seen.worst);
+    }
+  }
+  words cells;
+  for (const std::string& sample : samples) {
+    cells.emplace_back(worst.contains(sample) ? name_of(worst[sample]) : "none");
+  }
+  return cells;
+}
+
+json grid_row(const words& names, const std::string& state, const std::string& note,
+              const words& cells) {
+  return {{"count", names.size()},
+          {"names", join(names)},
+          {"state", state},
+          {"note", note},
+          {"cells", cells}};
+}
+
+json gpu_rows(const node& one, const words& samples) {
+  json rows = json::array();
+  for (const auto& [ordinal, device] : one.run.gpus) {
+    const words cells = cells_of(one, samples, ordinal);
+    rows.push_back(grid_row({format("GPU {}", ordinal)},
+                            std::ranges::count(cells, "fail") > 0 ? "fail" : "pass", "", cells));
+  }
+  return rows;
+}
+
+json node_rows(const fleet& all, const words& samples) {
+  json rows = json::array();
+  for (const std::string state : {"fail", "warn", "pass"}) {
+    // A small fleet has each node's name in its key, and so is not folded.
+    std::map<std::tuple<std::string, std::string, words>, words> alike;
+    for (const node& one : all.nodes) {
+      if (state_of(one) == state) {
+        const std::string own = all.nodes.size() <= most_unfolded_nodes ? one.name : "";
+        alike[{own, codes_of(one), cells_of(one, samples, std::nullopt)}].push_back(one.name);
+      }
+    }
+    for (const auto& [key, names] : alike) {
+      rows.push_back(grid_row(names, state, std::get<1>(key), std::get<2>(key)));
+    }
+  }
+  return rows;
+}
+
+json grid(const fleet& all) {
+  std::set<std::string> names;
+  std::map<std::string, std::set<std::string>> skipped;
+  for (const node& one : all.nodes) {
+    for (const auto& [which, seen] : one.outcomes) {
+      names.insert(which.first);
+      if (seen.worst == grade::skip) {
+        skipped[seen.why.reason].insert(which.first);
+      }
+    }
+  }
+  json skips = json::array();
+  for (const auto& [reason, who] : skipped) {
+    skips.push_back({{"reason", reason}, {"samples", join({who.begin(), who.end()})}});
+  }
+  const words samples{names.begin(), names.end()};
+  return {
+      {"samples", samples},
+      {"rows", all.nodes.size() == 1 ? gpu_rows(all.nodes[0], samples) : node_rows(all, samples)},
+      {"skips", skips}};
+}
+
+int percent(double value, double full) {
+  return full > 0 ? static_cast<int>(std::clamp(value / full, 0.0, 1.0) * 100) : 0;
+}
+
+json bar(const std::string& name, const series& line, double full) {
+  std::set<std::pair<bool, int>> marks;
+  for (const series::point& one : line.points) {
+    marks.emplace(one.slow, percent(one.measured.value, full));
+  }
+  return {{"name", name},
+          {"value", figure(line.typical.value)},
+          {"unit",
+           line.typical.unit + (line.typical.direction == sample::better::higher ? " ↑" : " ↓")},
+          {"width", percent(line.typical.value, full)},
+          {"marks", line.points.size() > 1 ? json(marks) : json::array()}};
+}
+
+double largest(const series& line) {
+  return std::ranges::max(line.points, {}, [](const auto& one) { return one.measured.value; })
+      .measured.value;
+}
+
+using named_series = std::map<std::string, const series*>;
+
+// One GPU's metrics are set against each other, on a scale for each unit. With more GPUs it is they
+// that are compared, so each metric gets the whole width.
+json chart(const series_key& key, const named_series& lines) {
+  std::map<std::string, double> of_unit;
+  for (const auto& [name, line] : lines) {
+    of_unit[line->typical.unit] = std::max(of_unit[line->typical.unit], largest(*line));
+  }
+  json bars = json::array();
+  for (const auto& [unit, full] : of_unit) {
+    for (const auto& [name, line] : lines) {
+      if (line->typical.unit == unit) {
+        bars.push_back(bar(name, *line, line->points.size() > 1 ? largest(*line) : full));
+      }
+    }
+  }
+  return {{"sample", key.sample}, {"bars", bars}};
+}
+
+json matrix(const series_key& key, const named_series& lines) {
+  std::map<std::pair<int, int>, const series*> links;
+  std::set<int> ordinals;
+  double full = 0;
+  for (const auto& [name, line] : lines) {
+    const sample::gpu_link link = line->typical.link.value_or(sample::gpu_link{});
+    links[{link.from, link.to}] = line;
+    ordinals.insert({link.from, link.to});
+    full = std::max(full, line->typical.value);
+  }
+  json rows = json::array();
+  for (const int from : ordinals) {
+    json cells = json::array();
+    for (const int to : ordinals) {
+      const series* line = links[{from, to}];
+      cells.push_back(line == nullptr ? json{{"value", ""}, {"shade", 0}, {"slow", false}}
+                                      : json{{"value", figure(line->typical.value)},
+                                             {"shade", percent(line->typical.value, full)},
+                                             {"slow", std::ranges::any_of(line->points,
+                                                                          &series::point::slow)}});
+    }
+    rows.push_back({{"from", from}, {"cells", cells}});
+  }
+  return {{"sample", key.sample},
+          {"kind", key.metric},
+          {"unit", key.unit},
+          {"ordinals", ordinals},
+          {"rows", rows}};
+}
+
+json models(const fleet& all) {
+  // A sample has one chart, and a matrix for each kind of link, which stands as the key's metric.
+  std::map<std::string, std::map<series_key, named_series>> figures;
+  for (const auto& [key, line] : all.measurements) {
+    const auto& link = line.typical.link;
+    const series_key shared{key.model, key.sample, link ? key.unit : "", link ? link->kind : ""};
+    figures[key.model][shared][key.metric] = &line;
+  }
+  json sections = json::array();
+  json with_peers = json::array();
+  for (const auto& [model, groups] : figures) {
+    json section{{"name", model}, {"charts", json::array()}, {"matrices", json::array()}};
+    for (const auto& [key, lines] : groups) {
+      if (key.metric.empty()) {
+        section["charts"].push_back(chart(key, lines));
+      } else {
+        section["matrices"].push_back(matrix(key, lines));
+      }
+    }
+    (section["matrices"].empty() ? sections : with_peers).push_back(section);
+  }
+  sections.insert(sections.end(), with_peers.begin(), with_peers.end());
+  return sections;
+}
+
+json table(const std::string& title, const facts& rows) {
+  json pairs = json::array();
+  for (const auto& [name, value] : rows) {
+    pairs.push_back({{"name", name}, {"value", value}});
+  }
+  return {{"title", title}, {"rows", pairs}};
+}
+
+json tables(const fleet& all) {
+  if (all.nodes.size() == 1) {
+    json list = json::array({table("Machine", all.nodes[0].run.environment)});
+    for (const auto& [ordinal, device] : all.nodes[0].run.gpus) {
+      facts rows = device.details;
+      rows["uuid"] = device.uuid;
+      list.push_back(table(format("GPU {}: {}", ordinal, device.name), rows));
+    }
+    return list;
+  }
+  std::map<std::string, words> equipped;
+  for (const node& one : all.nodes) {
+    if (!one.run.gpus.empty()) {
+      equipped[model_of(one.run, every_gpu)].push_back(one.name);
+    }
+  }
+  const auto users = [](const std::map<std::string, words>& groups) {
+    facts rows;
+    for (const auto& [name, nodes] : groups) {
+      rows[name] = format("{}: {}", count_of(nodes.size(), "node"), first_few(nodes, 3));
+    }
+    return rows;
+  };
+  return json::array({table("Drivers", users(all.drivers)), table("GPUs", users(equipped))});
+}
+
+std::string subtitle(const fleet& all) {
+  std::set<std::string> times;
+  std::size_t gpus = 0;
+  for (const node& one : all.nodes) {
+    times.insert(one.run.started);
+    gpus += one.run.gpus.size();
+  }
+  times.erase("");
+  words parts{count_of(gpus, "GPU")};
+  if (all.drivers.size() == 1) {
+    parts.push_back("driver " + all.drivers.begin()->first);
+  }
+  if (!times.empty()) {
+    parts.push_back(*times.begin() + (times.size() > 1 ? " to " + *times.rbegin() : ""));
+  }
+  return join(parts, " · ");
+}
+
+} // namespace
+
+std::string to_html(const fleet& all) {
+  return render(report_template, {{"state", all.passed() ? "pass" : "fail"},
+                                  {"verdict", all.verdict()},
+                                  {"subtitle", subtitle(all)},
+                                  {"is_fleet", all.nodes.size() > 1},
+                                  {"causes", causes(all)},
+                                  {"grid", grid(all)},
+                                  {"models", models(all)},
+                                  {"tables", tables(all)}});
+}
+
+} // namespace shakedown

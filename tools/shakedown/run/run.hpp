@@ -1,0 +1,33 @@
+// The doctor, then each chosen sample on each chosen GPU.
+#pragma once
+
+#include "doctor/doctor.hpp"
+#include "model/catalog.hpp"
+#include "model/model.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+namespace shakedown {
+
+struct run_options {
+  words names; // of samples and topics; all, if empty
+  words excluded;
+  words required;
+  bool quick = false;
+  std::optional<std::size_t> gpus;
+  std::uint64_t repeat = 1;
+  std::optional<double> duration;
+  std::optional<double> timeout;
+  std::optional<double> step_timeout;
+  std::uint64_t seed = 1;
+
+  [[nodiscard]] bool chose(const sample_entry& sample) const;
+};
+
+/// Refuses a name that means nothing, before anything runs.
+run_record run_samples(const catalog& build, const run_options& options,
+                       const doctor_options& doctor);
+
+} // namespace shakedown

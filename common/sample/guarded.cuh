@@ -17,7 +17,7 @@
 namespace sample {
 
 /// A view of memory whose last sample::guard elements are spare; it owns nothing. Making it fills
-/// all of the memory with poison, a byte that no data is made of. Afterwards, an element that is
+/// all of the memory with poison, one repeated byte. Afterwards, an element that is
 /// still poison was missed, and a spare one that is not was overrun.
 template <class T>
 class guarded {

@@ -43,8 +43,7 @@ public:
       if (cudaStreamEndCapture(stream_.get(), &unfinished) == cudaSuccess) {
         cudaGraphDestroy(unfinished);
       } else {
-        cudaGetLastError(); // a fork that was not joined yet is no news, and must not be blamed
-                            // later
+        cudaGetLastError(); // such as a fork that was not joined: no news
       }
     }
   }

@@ -45,6 +45,7 @@ void array_copy(const sample::context& run) {
   const sample::pattern data = run.pattern(0);
   std::vector<unsigned> tile = data.take(side * side);
   const cuda::stream stream{device};
+  const sample::wait_on_throw waiting{stream}; // the vector must outlive the copy from it
 
   // Each element has two 16-bit channels. There is no fill for arrays, so poison is copied in.
   const auto make_array = [&] {

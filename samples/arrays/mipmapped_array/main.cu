@@ -79,6 +79,7 @@ void mipmapped_array(const sample::context& run) {
     const sample::guarded out{run, stream, cuda::std::span{memory.get(), count + sample::guard}};
     cuda::launch(stream, sample::distribute<256>(count), read_level{}, texture.get(), level, width,
                  memory.get());
+    stream.sync();
     out.expect(sample::format("level {}", level), run.pattern(level));
   }
 }

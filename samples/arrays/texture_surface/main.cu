@@ -95,6 +95,7 @@ void texture_surface(const sample::context& run) {
   view.width = view.height = side;
   sample::check(cudaCreateTextureObject(as_words.put(), &resource, &sampling, &view));
   cuda::launch(stream, config, read_shifted{}, as_words.get(), side, out.span());
+  stream.sync(); // before the textures are destroyed
   out.expect("the shifted image",
              [&](std::size_t i) { return data(i % side == side - 1 ? i : i + 1); });
 }

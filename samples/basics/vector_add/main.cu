@@ -32,6 +32,7 @@ void vector_add(const sample::context& run) {
   // Pool, then stream, then buffers: a buffer frees itself to its pool, on its stream.
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
+  const sample::wait_on_throw waiting{stream}; // the vectors must outlive the copies from them
 
   run.step("1. Upload the inputs");
   const auto a = cuda::make_buffer<unsigned>(stream, pool.as_ref(), host_a);
@@ -40,7 +41,8 @@ void vector_add(const sample::context& run) {
   run.step("2. Allocate the output");
   auto memory =
       cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  // For the test: this fills it with a marker, so that a missed element or an overrun will show.
+  // Only for the test, `memory` has spare elements and is filled with a marker, so that an element
+  // that is missed or overrun will show. sum.span() is its first n.
   const sample::guarded sum{run, stream, memory};
 
   run.step("3. Add, with one thread for each element");

@@ -46,21 +46,21 @@ void graph_capture(const sample::context& run) {
   stream.sync(); // now the host may use the pinned buffers
 
   run.step("1. Capture an upload, a fork into two kernels, a join and a download");
-  const sample::end_capture_on_throw safety{stream};
+  const sample::end_capture_on_throw safety{stream}; // a stream left capturing never runs again
   sample::check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeThreadLocal));
   copy(stream, in, work.span());
   side.wait(stream); // the fork: this draws the second stream into the capture
-  run.expect(proof::status_of(side) == cudaStreamCaptureStatusActive, "both streams capture");
+  proof::expect_capturing(run, side, true);
   cuda::launch(stream, config, scale_half{}, work.span(), 0U, 3U);
   cuda::launch(side, config, scale_half{}, work.span(), 1U, 5U);
   stream.wait(side); // every fork must be joined
-  run.expect_equal("the number of nodes that the download follows", proof::ends_of(stream), 2U);
+  proof::expect_branches(run, stream, 2);
   copy(stream, memory, out);
   sample::owner<cudaGraph_t, cudaGraphDestroy> graph;
   sample::check(cudaStreamEndCapture(stream.get(), graph.put()));
 
   run.step("2. Instantiate what was recorded");
-  run.expect(proof::status_of(side) == cudaStreamCaptureStatusNone, "the capture has ended");
+  proof::expect_capturing(run, side, false);
   proof::expect_edges(run, graph.get(), 4);
   sample::owner<cudaGraphExec_t, cudaGraphExecDestroy> runnable;
   sample::check(cudaGraphInstantiate(runnable.put(), graph.get()));

@@ -1,4 +1,4 @@
-// Questions about a capture and its graph.
+// Shows that a capture, and then its graph, have the shape that the lesson meant.
 #pragma once
 
 #include <sample/sample.cuh>
@@ -8,19 +8,21 @@
 
 namespace proof {
 
-inline cudaStreamCaptureStatus status_of(cuda::stream_ref stream) {
+inline void expect_capturing(const sample::context& run, cuda::stream_ref side, bool wanted) {
   cudaStreamCaptureStatus status{};
-  sample::check(cudaStreamGetCaptureInfo(stream.get(), &status));
-  return status;
+  sample::check(cudaStreamGetCaptureInfo(side.get(), &status));
+  run.expect(status == (wanted ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone),
+             "the second stream is {}capturing", wanted ? "" : "no longer ");
 }
 
-/// How many nodes the next captured work will wait for.
-inline std::size_t ends_of(cuda::stream_ref stream) {
+/// The next captured work must wait for that many nodes.
+inline void expect_branches(const sample::context& run, cuda::stream_ref stream,
+                            std::size_t wanted) {
   cudaStreamCaptureStatus status{};
   std::size_t count = 0;
   sample::check(
       cudaStreamGetCaptureInfo(stream.get(), &status, nullptr, nullptr, nullptr, nullptr, &count));
-  return count;
+  run.expect_equal("the number of branches that are joined", count, wanted);
 }
 
 inline void expect_edges(const sample::context& run, cudaGraph_t graph, std::size_t wanted) {

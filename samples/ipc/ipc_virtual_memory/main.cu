@@ -23,19 +23,22 @@ struct shape {
 template <class Use>
 void with_mapping(const sample::descriptor& file, shape size, cuda::stream_ref stream,
                   const Use& use) {
+  const auto release = SAMPLE_DRIVER(cuMemRelease); // first, since looking them up can throw
+  const auto give_up = SAMPLE_DRIVER(cuMemAddressFree);
+  const auto unmap = SAMPLE_DRIVER(cuMemUnmap);
+
   CUmemGenericAllocationHandle memory = 0;
   // NOLINTNEXTLINE(performance-no-int-to-ptr): import takes the descriptor's value
   void* value = reinterpret_cast<void*>(static_cast<std::intptr_t>(file.get()));
   sample::check(SAMPLE_DRIVER(cuMemImportFromShareableHandle)(&memory, value, as_descriptor));
-  const sample::finally imported{[=, release = SAMPLE_DRIVER(cuMemRelease)] { release(memory); }};
+  const sample::finally imported{[&] { release(memory); }};
 
   CUdeviceptr base = 0;
   sample::check(SAMPLE_DRIVER(cuMemAddressReserve)(&base, size.bytes, 0, 0, 0));
-  const sample::finally reserved{
-      [=, give_up = SAMPLE_DRIVER(cuMemAddressFree)] { give_up(base, size.bytes); }};
+  const sample::finally reserved{[&] { give_up(base, size.bytes); }};
 
   sample::check(SAMPLE_DRIVER(cuMemMap)(base, size.bytes, 0, memory, 0));
-  const sample::finally mapped{[=, unmap = SAMPLE_DRIVER(cuMemUnmap)] { unmap(base, size.bytes); }};
+  const sample::finally mapped{[&] { unmap(base, size.bytes); }};
 
   const CUmemAccessDesc access{{CU_MEM_LOCATION_TYPE_DEVICE, stream.device().get()},
                                CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
@@ -63,9 +66,10 @@ void exporter(const sample::context& run) {
 
   int fd = -1;
   {
+    const auto release = SAMPLE_DRIVER(cuMemRelease);
     CUmemGenericAllocationHandle memory = 0;
     sample::check(SAMPLE_DRIVER(cuMemCreate)(&memory, size.bytes, &kind, 0));
-    const sample::finally created{[=, release = SAMPLE_DRIVER(cuMemRelease)] { release(memory); }};
+    const sample::finally created{[&] { release(memory); }};
     sample::check(SAMPLE_DRIVER(cuMemExportToShareableHandle)(&fd, memory, as_descriptor, 0));
   }
   const sample::descriptor file{fd};

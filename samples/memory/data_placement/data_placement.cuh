@@ -87,11 +87,13 @@ enum class contents : std::uint8_t { unspecified, zeroed };
 
 /// Bytes in some place. A copy of an allocation shares them, and the last owner frees them, in the
 /// order of the stream. That must outlive every owner. Each call waits for its own work.
+/// The stream's GPU must be the current device, and the one that device memory is placed on: a
+/// pool is private to its GPU. To reach another GPU, go through pinned memory.
 class allocation {
 public:
   allocation(placement place, cuda::stream_ref stream, std::size_t bytes,
              contents initial = contents::unspecified)
-      : block_{std::make_shared<block>(std::move(place), stream, bytes)} {
+      : block_{std::make_shared<block>(reachable(std::move(place), stream), stream, bytes)} {
     const bool zero = initial == contents::zeroed && bytes > 0;
     if (zero && where().kind == memory_kind::host) {
       std::memset(data(), 0, bytes);
@@ -142,6 +144,13 @@ private:
     std::size_t bytes;
     std::byte* memory;
   };
+
+  static placement reachable(placement place, cuda::stream_ref stream) {
+    if (place.where.kind == memory_kind::device && place.where.device != stream.device().get()) {
+      throw std::invalid_argument{"memory on " + to_string(place.where) + " needs a stream there"};
+    }
+    return place;
+  }
 
   [[nodiscard]] std::byte* at(std::size_t offset, std::size_t bytes) const {
     if (offset > size() || bytes > size() - offset) { // offset + bytes could wrap round

@@ -17,6 +17,7 @@ namespace {
 
 void memory_sweep(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
+  const sample::current_device scope{device}; // for cudaMemGetInfo and cudaMalloc
   const cuda::stream stream{device};
 
   run.step("1. Allocate, by default, most of what is free");
@@ -46,21 +47,21 @@ void memory_sweep(const sample::context& run) {
                  memory, reports);
   };
 
-  run.step("2. Write and check a pattern, and then its inverse");
   sweep::stripes data{.key = sweep::word{run.pattern(0)(0)} << 32U, .inversion = 0};
   for (const sweep::word inversion : {0ULL, ~0ULL}) {
+    run.step("2. Write and check {}", inversion == 0 ? "a pattern" : "its inverse");
     data.inversion = inversion;
     write(data);
     check(data);
-    judge.expect_clean(data);
+    stream.sync();
+    judge.expect_clean(data, sweep::total(reports));
   }
 
   run.step("3. Check the check: the host reads three windows, and one word is spoiled");
   judge.expect_windows(data);
   judge.expect_to_find_a_fault([&] { check(data); });
 
-  run.step("4. Time three more patterns, each with its inverse");
-  measure::passes(run, stream, judge, memory.size_bytes(), write, check);
+  measure::passes(run, stream, judge, reports, memory.size_bytes(), write, check);
   measure::limits(run, device, memory.size_bytes(), free);
   run.expect_poison("the guard", sample::read_back(stream, guard));
 }

@@ -12,15 +12,18 @@ namespace measure {
 /// `write` and `check` queue a kernel for the stripes that they are given.
 template <class Write, class Check>
 void passes(const sample::context& run, cuda::stream_ref stream, const proof::judge& judge,
-            std::size_t bytes, const Write& write, const Check& check) {
+            cuda::std::span<sweep::report> reports, std::size_t bytes, const Write& write,
+            const Check& check) {
   sample::stopwatch writing;
   sample::stopwatch reading;
   for (unsigned pass = 0; pass < sample::timing_calls; ++pass) {
+    run.step("4. Time pattern {}{}", 2 + (pass / 2), pass % 2 == 0 ? "" : ", inverted");
     const sweep::stripes data{sweep::word{run.pattern(1 + (pass / 2))(0)} << 32U,
                               pass % 2 == 0 ? 0 : ~0ULL};
     writing.lap(stream, [&] { write(data); });
     reading.lap(stream, [&] { check(data); });
-    judge.expect_clean(data);
+    stream.sync();
+    judge.expect_clean(data, sweep::total(reports));
   }
   run.rate("write", bytes, writing.seconds());
   run.rate("read", bytes, reading.seconds());

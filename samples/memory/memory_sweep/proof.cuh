@@ -7,7 +7,6 @@
 #include <sample/sample.cuh>
 
 #include <algorithm>
-#include <numeric>
 
 namespace proof {
 
@@ -24,9 +23,8 @@ public:
     clear();
   }
 
-  /// Waits for a check against `data`, which must have found every word right.
-  void expect_clean(sweep::stripes data) const {
-    const report all = total();
+  /// `all` is the total of a check against `data`, which must have found every word right.
+  void expect_clean(sweep::stripes data, report all) const {
     if (all.first_bad < words_.size()) {
       fail(data, all);
     }
@@ -49,7 +47,8 @@ public:
     const std::size_t spoiled = run_.pattern(9)(0) * word{run_.pattern(9)(1)} % words_.size();
     cuda::fill_bytes(stream_, words_.subspan(spoiled, 1), sample::poison);
     check();
-    const report all = total();
+    stream_.sync();
+    const report all = sweep::total(reports_);
     run_.expect(all.first_bad == spoiled && all.right == words_.size() - 1,
                 "only word {} is reported", spoiled);
     clear();
@@ -58,11 +57,6 @@ public:
 private:
   // Or a check that never ran would be judged by the reports of the one before.
   void clear() const { std::fill_n(reports_.data(), reports_.size(), report{}); }
-
-  [[nodiscard]] report total() const {
-    stream_.sync();
-    return std::accumulate(reports_.data(), reports_.data() + reports_.size(), report{});
-  }
 
   [[noreturn]] void fail(sweep::stripes data, report all) const {
     unsigned shown = 0;

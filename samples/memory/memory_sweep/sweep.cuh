@@ -7,6 +7,7 @@
 #include <cuda/std/span>
 
 #include <cstddef>
+#include <numeric>
 
 namespace sweep {
 
@@ -76,6 +77,11 @@ struct check_cells {
 inline auto blocks_for(cells memory, std::size_t tile) {
   return cuda::make_config(cuda::grid_dims(cuda::ceil_div(memory.size(), tile)),
                            cuda::block_dims<threads>());
+}
+
+/// Once the check has ended. The host must be able to read the reports.
+inline report total(cuda::std::span<const report> reports) {
+  return std::accumulate(reports.begin(), reports.end(), report{});
 }
 
 } // namespace sweep

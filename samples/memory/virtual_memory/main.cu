@@ -35,6 +35,7 @@ void virtual_memory(const sample::context& run) {
   const sample::guarded all{run, stream, buffer.words()};
   cuda::launch(stream, sample::distribute<256>(all.span().size()), sample::write_pattern{},
                run.pattern(1), all.span());
+  stream.sync(); // before the buffer is unmapped
   all.expect("the new data", run.pattern(1));
 }
 

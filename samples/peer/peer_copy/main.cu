@@ -27,9 +27,9 @@ void copy_across(const sample::context& run, cuda::device_ref from, cuda::device
     from_pool.enable_access_from(to);
     to_pool.enable_access_from(from);
   } else {
-    run.note("they are not peers, so copies are staged");
+    run.note("access is not possible both ways, so copies are staged");
   }
-  run.suspect_peer_link(direct);
+  run.suspect_peer_link(direct); // for the test's diagnosis
 
   run.step("2. Write on the first GPU");
   auto source = cuda::make_buffer<unsigned>(sender, from_pool.as_ref(), n, cuda::no_init);
@@ -52,12 +52,13 @@ void copy_across(const sample::context& run, cuda::device_ref from, cuda::device
     sample::check(cudaMemcpyPeerAsync(memory.data(), to.get(), source.data(), from.get(),
                                       n * sizeof(unsigned), receiver.get()));
   }
+  receiver.sync(); // before the source is freed, or access is revoked
   target.expect("what arrived", data);
 
   run.step("4. Time a ping-pong, in pool memory and in plain allocations");
   measure::link(run, {sender, from_pool.as_ref()}, {receiver, to_pool.as_ref()}, direct, n);
 
-  if (direct) { // leave no grant on a pool that is destroyed
+  if (direct) {
     from_pool.disable_access_from(to);
     to_pool.disable_access_from(from);
   }

@@ -29,6 +29,7 @@ void load_and_store(const sample::context& run, const char* kind, cuda::stream_r
   cuda::launch(here, config, sample::triple{}, remote.span(), local.span()); // loads from the peer
   cuda::launch(here, config, sample::triple{}, local.span(), remote.span()); // stores to it
   there.wait(here); // the owner looks for itself: the writer could be shown its own cache
+  there.sync();     // revoking access does not wait for kernels that still use it
   remote.expect("stores to the peer", [&](std::size_t i) { return 9 * data(i); });
   local.expect("loads from the peer", [&](std::size_t i) { return 3 * data(i); });
 

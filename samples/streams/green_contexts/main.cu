@@ -37,10 +37,12 @@ void green_contexts(const sample::context& run) {
   const auto config = sample::distribute<256>(n);
 
   run.step("1. Split off two groups of SMs");
+  CUdevice gpu = 0;
+  sample::check(SAMPLE_DRIVER(cuDeviceGet)(&gpu, device.get()));
   CUdevResource all{};
   std::array<CUdevResource, 2> shares{};
   unsigned made = shares.size();
-  sample::check(SAMPLE_DRIVER(cuDeviceGetDevResource)(device.get(), &all, CU_DEV_RESOURCE_TYPE_SM));
+  sample::check(SAMPLE_DRIVER(cuDeviceGetDevResource)(gpu, &all, CU_DEV_RESOURCE_TYPE_SM));
   // The count is a minimum: the driver rounds it up to what the hardware can separate.
   sample::check(SAMPLE_DRIVER(cuDevSmResourceSplitByCount)(shares.data(), &made, &all, nullptr, 0,
                                                            std::max(sms / 4, 1U)));
@@ -48,8 +50,8 @@ void green_contexts(const sample::context& run) {
 
   run.step("2. Make a context and a stream for each, and launch on both");
   cuda::device_memory_pool pool{device};
-  const auto left_context = make_context(shares[0], device.get());
-  const auto right_context = make_context(shares[1], device.get());
+  const auto left_context = make_context(shares[0], gpu);
+  const auto right_context = make_context(shares[1], gpu);
   const cudax::stream left{cudax::logical_device{left_context}};
   const cudax::stream right{cudax::logical_device{right_context}};
   const cuda::stream ordinary{device};

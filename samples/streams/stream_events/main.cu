@@ -22,8 +22,7 @@ void stream_events(const sample::context& run) {
 
   run.step("1. One stream writes, and records an event");
   auto buffer = cuda::make_buffer<unsigned>(owner, pool.as_ref(), n + sample::guard, cuda::no_init);
-  const sample::wait_on_throw waiting{
-      helper}; // the buffer's free is ordered only by its own stream
+  const sample::wait_on_throw waiting{helper}; // only its own stream orders a buffer's free
   const sample::guarded words{run, owner, buffer};
   cuda::launch(owner, config, sample::write_pattern{}, data, words.span());
   const cuda::event written = owner.record_event(); // no timing, which makes it cheaper

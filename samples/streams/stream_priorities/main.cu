@@ -41,7 +41,6 @@ void stream_priorities(const sample::context& run) {
   sample::check(cudaDeviceGetStreamPriorityRange(&least, &greatest));
   cuda::device_memory_pool pool{device};
   const cuda::stream background{device, least};
-  const cuda::stream ordinary{device, least};
   const cuda::stream urgent{device, greatest};
   run.expect_equal("the background's priority", background.priority(), least);
   run.expect_equal("the urgent priority", urgent.priority(), greatest);
@@ -50,6 +49,7 @@ void stream_priorities(const sample::context& run) {
   overtake(run, pool.as_ref(), background, urgent, n);
 
   run.step("3. Time the short work: at the same priority, and then at the higher one");
+  const cuda::stream ordinary{device, least};
   measure::delay(run, "same_priority", pool.as_ref(), background, ordinary, n, run.pattern(1));
   measure::delay(run, "high_priority", pool.as_ref(), background, urgent, n, run.pattern(2));
 }

@@ -102,6 +102,7 @@ void stream_senders(const sample::context& run) {
   run.expect_poison("the buffer before the start", target.download());
 
   run.step("2. Connect it to a receiver, start it, and wait");
+  stream.sync(); // the allocation is in stream order
   outcome& result = *pinned.data();
   result = {};
   run_to_end(stream, chain, result);

@@ -83,20 +83,20 @@ void async_pipeline(const sample::context& run) {
   const sample::guarded in{run, download, arriving};
   const sample::guarded out{run, download, leaving};
   download.sync(); // now the host and the other streams may use them
-  const measure::timer<scramble> timer{run, host,
-                                       on_host}; // it repeats a pass, and checks them all
 
-  run.step("2. One stage after another, on one stream");
-  const auto slow = timer.passes(
-      "the serial result", 0, [&] { in_one_piece(compute, host.span(), in.span(), out.span()); });
+  run.step("2. Upload, process and download, in chunks on three streams");
+  const sample::pattern data = run.pattern(0);
+  data.write_to(on_host.data(), n);
+  in_chunks(upload, compute, download, host.span(), in.span(), out.span());
+  const auto expected = [&](std::size_t i) { return scramble(data(i), i); };
+  host.expect_on_host("the result", on_host, sample::pure{expected});
 
-  run.step("3. The same work in chunks, on three streams");
-  const auto fast = timer.passes("the pipelined result", 1, [&] {
-    in_chunks(upload, compute, download, host.span(), in.span(), out.span());
-  });
+  run.step("3. Time that against one stage after another");
+  measure::compare<scramble>(
+      run, host, on_host, [&] { in_one_piece(compute, host.span(), in.span(), out.span()); },
+      [&] { in_chunks(upload, compute, download, host.span(), in.span(), out.span()); });
   in.expect_guard("the guard of the GPU's input");
   out.expect_guard("the guard of the GPU's output");
-  timer.report(slow, fast);
 }
 
 } // namespace

@@ -4,25 +4,14 @@
 
 #include <sample/sample.cuh>
 
-#include <vector>
-
 namespace measure {
 
-/// `Change` is what one pass does to the element at an index.
-template <unsigned (*Change)(unsigned, std::size_t)>
-class timer {
-public:
-  /// `memory` is all that `host` views.
-  timer(const sample::context& run, const sample::guarded<unsigned>& host,
-        cuda::std::span<unsigned> memory)
-      : run_{run}, host_{host}, memory_{memory} {}
-
-  /// Starts from the pattern `number`, and returns the times once the result is verified.
-  template <class Pass>
-  [[nodiscard]] std::vector<double> passes(const char* what, unsigned number,
-                                           const Pass& pass) const {
-    const sample::pattern data = run_.pattern(number);
-    data.write_to(host_.span().data(), host_.span().size());
+/// `Change` is what one pass does to the element at an index. `memory` is all that `host` views.
+template <unsigned (*Change)(unsigned, std::size_t), class Serial, class Pipelined>
+void compare(const sample::context& run, const sample::guarded<unsigned>& host,
+             cuda::std::span<unsigned> memory, const Serial& serial, const Pipelined& pipelined) {
+  const auto time = [&](const char* what, sample::pattern data, const auto& pass) {
+    data.write_to(host.span().data(), host.span().size());
     auto seconds = sample::time_calls(pass);
     const auto expected = [&](std::size_t i) {
       unsigned x = data(i);
@@ -31,21 +20,16 @@ public:
       }
       return x;
     };
-    host_.expect_on_host(what, memory_, sample::pure{expected});
+    host.expect_on_host(what, memory, sample::pure{expected});
     return seconds;
-  }
+  };
+  const auto slow = time("the serial passes", run.pattern(1), serial);
+  const auto fast = time("the pipelined passes", run.pattern(2), pipelined);
 
-  void report(const std::vector<double>& serial, const std::vector<double>& pipelined) const {
-    run_.metric("serial", sample::median(serial) * 1e3, "ms", sample::better::lower);
-    run_.metric("pipelined", sample::median(pipelined) * 1e3, "ms", sample::better::lower);
-    run_.rate("two_way", 2 * host_.span().size_bytes(), pipelined); // the bus bounds this
-    run_.speedup("speedup", serial, pipelined);
-  }
-
-private:
-  sample::context run_;
-  sample::guarded<unsigned> host_;
-  cuda::std::span<unsigned> memory_;
-};
+  run.metric("serial", sample::median(slow) * 1e3, "ms", sample::better::lower);
+  run.metric("pipelined", sample::median(fast) * 1e3, "ms", sample::better::lower);
+  run.rate("two_way", 2 * host.span().size_bytes(), fast); // the bus bounds this
+  run.speedup("speedup", slow, fast);
+}
 
 } // namespace measure

@@ -48,7 +48,7 @@ void pageable_staging(const sample::context& run) {
   const std::size_t slot = std::min(cuda::ceil_div(n, 4 * threads) * sizeof(unsigned), 3UL << 20U);
   stager ring{device, pinned.as_ref(), threads, slot};
 
-  up_and_down(run, stream, pool.as_ref(), ring, cuda::ceil_div(n, 16));
+  up_and_down(run, stream, pool.as_ref(), ring, cuda::ceil_div(n, 16)); // a part, to save time
 
   run.step("3. Time it at full size, against cudaMemcpyAsync");
   measure::both_ways(run, stream, pool.as_ref(), ring, n);

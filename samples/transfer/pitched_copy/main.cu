@@ -83,6 +83,7 @@ void volume(const sample::context& run, cuda::stream_ref stream, std::size_t n) 
   const std::size_t length = (n / slices / slices) | 1U;
   const cudaExtent size{(length + 2) * word, slices + 1, slices + 1};
   std::vector<unsigned> source = run.pattern(1).take(length * slices * slices);
+  const sample::wait_on_throw waiting{stream}; // the vector must outlive the copy from it
 
   run.step("3. Allocate a volume; fill all of it, then its cells");
   cudaPitchedPtr pitched{};

@@ -36,6 +36,7 @@ void time_uploads(const sample::context& run, cuda::device_ref device, int node,
   std::vector<cuda::timed_event> marks;
   marks.push_back(stream.record_timed_event());
   for (std::size_t first = 0; first < host.size(); first += n) {
+    // In stream order, or the copy might begin before the event that is to mark its start.
     cuda::copy_bytes(stream, cuda::std::span{host.data() + first, n}, gpu.span().subspan(first),
                      {.src_access_order = cuda::source_access_order::stream});
     marks.push_back(stream.record_timed_event());

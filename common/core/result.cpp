@@ -51,8 +51,7 @@ std::string to_text(const result& run) {
   }
   std::string label = name_of(end.status);
   std::ranges::transform(label, label.begin(), [](unsigned char c) { return std::toupper(c); });
-  const std::string first_line =
-      sample::format("{} {}: {}\n", label, run.name, printable(end.reason));
+  std::string first_line = sample::format("{} {}: {}\n", label, run.name, printable(end.reason));
   if (end.code == code{"unsupported"}) {
     return first_line; // nothing is wrong, so advice would be noise
   }

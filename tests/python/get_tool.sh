@@ -2,6 +2,7 @@
 # Usage: get_tool.sh python|promtool FOLDER INSTALLED
 # Makes FOLDER/python a Python with the packages in requirements.txt, or FOLDER/promtool a promtool.
 # It takes the program INSTALLED if that will do, and otherwise downloads into FOLDER.
+# shellcheck disable=SC2329 # the routes are called by name
 set -uo pipefail
 tool=$1
 folder=$2

@@ -96,7 +96,7 @@ void egl_frames(const sample::context& run) {
               "EGLStreams");
   const std::size_t n = run.elements<unsigned>({.device = 2, .host = 1});
   const auto height = static_cast<unsigned>(std::min(cuda::ceil_div(n, width), 16384UL));
-  const auto config = sample::distribute<256>(width * height);
+  const auto config = sample::distribute<256>(std::size_t{width} * height);
   const cuda::stream painting{cuda::devices[run.device()]};
   const cuda::stream reading{cuda::devices[run.device()]};
 

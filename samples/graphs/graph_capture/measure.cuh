@@ -1,6 +1,5 @@
-// What a graph saves is the cost of launching, so each kernel here is quicker to run than to
-// launch. Every timed pass scales the result of the one before, so the last comparison proves them
-// all.
+// A graph saves the cost of launching, so each kernel here is quicker to run than to launch.
+// Every timed pass scales the result of the one before, so the last comparison proves them all.
 #pragma once
 
 #include <sample/sample.cuh>

@@ -43,9 +43,8 @@ void by_batch(cuda::stream_ref stream, pieces from, unsigned* to) {
                                      &attributes, &first, 1, stream.get()));
 }
 
-// A block for each piece, and 16 bytes for each thread: no piece may be longer than piece_words,
-// and each must be aligned to 16. The GPU reads the list of pieces too, so that must also be
-// pinned.
+// A block for each piece, and 16 bytes for each thread. So each piece must be aligned to 16, and no
+// longer than piece_words. The GPU reads the list of pieces too, which must therefore be pinned.
 struct gather {
   __device__ void operator()(pieces from, unsigned* packed) const {
     const words piece = from[cuda::block.rank(cuda::grid)];

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 
 namespace shakedown {
 namespace {
@@ -35,7 +36,6 @@ sample_entry read_entry(const json& entry, const std::string& folder) {
           .quick = optional<bool>(entry, "quick"),
           .every_gpu = optional(entry, "every_gpu", topic == "peer"),
           .alone = optional(entry, "alone", true),
-          .order = optional(entry, "order", std::numeric_limits<double>::infinity()),
           .program = format("{}/{}", folder, name)};
 }
 
@@ -49,10 +49,14 @@ catalog read_folder(const std::string& home, const char* flag) {
     sample::check_schema(list);
     catalog found{
         optional<std::string>(list, "toolkit"), optional<words>(list, "architectures"), {}, {path}};
+    std::multimap<double, sample_entry> in_order; // those with no place come last, as they were
     for (const json& entry : member(list, "samples", json::value_t::array)) {
-      found.samples.push_back(read_entry(entry, home));
+      in_order.emplace(optional(entry, "order", std::numeric_limits<double>::infinity()),
+                       read_entry(entry, home));
     }
-    std::ranges::stable_sort(found.samples, {}, &sample_entry::order);
+    for (auto& [order, entry] : in_order) {
+      found.samples.push_back(std::move(entry));
+    }
     return found;
   } catch (const bad_json& problem) {
     throw refusal{format("{} {}", path, problem.what())};

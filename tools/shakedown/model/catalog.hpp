@@ -16,7 +16,6 @@ struct sample_entry {
   bool quick{};
   bool every_gpu{}; // it runs once, and uses all the GPUs
   bool alone{};     // nothing else may use its GPUs meanwhile
-  double order{};   // its place in the reading order
   std::string program;
 
   /// Whether its name or its topic is among `names`.

@@ -18,7 +18,7 @@ std::optional<sample::gpu_link> link_in_name(const std::string& name) {
     const int right = leading_number(name.substr(middle + way.size()));
     if (format("{}_{}{}{}{}", kind, left, way, right, suffix) == name) {
       return way == "_to_" ? sample::gpu_link{kind + suffix, left, right, suffix == "_two_way"}
-                           : sample::gpu_link{kind + "_loads" + suffix, right, left};
+                           : sample::gpu_link{format("{}_loads{}", kind, suffix), right, left};
     }
   }
   return std::nullopt;

@@ -108,6 +108,8 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
       set(CMAKE_${language}_COMPILER_LAUNCHER "${SHAKEDOWN_CCACHE}")
     endif()
   endforeach()
+  # As later CMakes spell it. ccache sees no path in 3.25's -isystem=, and so misses in a new clone.
+  set(CMAKE_INCLUDE_SYSTEM_FLAG_CUDA "-isystem ")
 endif()
 
 find_package(CUDAToolkit REQUIRED)

@@ -9,6 +9,7 @@ dependencies:
   - cuda-nvcc
   - cuda-cudart-dev
   - cuda-nvml-dev
+  - cuda-nvtx-dev
   - gxx_linux-64>=11,<15
   - cmake>=3.25
   - make

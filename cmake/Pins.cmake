@@ -53,7 +53,12 @@ set(SHAKEDOWN_PIN_doctest
   TAG v2.5.2 COMMIT 6804767ee637789db8a5cb281381cae98dc36906
   OPTIONS -DDOCTEST_WITH_TESTS=OFF -DDOCTEST_WITH_MAIN_IN_STATIC_LIB=OFF)
 
-# A full CUDA Toolkit has it.
+# A full CUDA Toolkit has these two.
+set(SHAKEDOWN_PIN_NVTX
+  OLDEST 3.1 CONDA cuda-nvtx-dev=13.0.85 HEADER nvtx3/nvToolsExt.h SOURCE c/include
+  GIT https://github.com/NVIDIA/NVTX.git
+  TAG v3.1.0 COMMIT e170594ac7cf1dac584da473d4ca9301087090c1)
+
 set(SHAKEDOWN_PIN_NVML
   OLDEST 13 CONDA cuda-nvml-dev=13.2.51 HEADER nvml.h SOURCE gen/nvml
   GIT https://github.com/NVIDIA/go-nvml.git

@@ -9,7 +9,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Catalog.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/AddSample.cmake")
 
-foreach(package IN ITEMS CCCL CLI11 nlohmann_json RapidJSON fmt)
+foreach(package IN ITEMS CCCL CLI11 nlohmann_json RapidJSON fmt NVTX)
   shakedown_find_dependency(${package})
 endforeach()
 

@@ -45,10 +45,12 @@ _shakedown_add_part(shakedown_runner
   runner/metrics.cpp
   runner/numa.cpp
   runner/options.cpp
+  runner/profiler_range.cpp
   runner/requirements.cpp
   runner/runner.cpp
   runner/session.cpp
   runner/turn.cpp)
+target_include_directories(shakedown_runner SYSTEM PRIVATE "${NVTX_DIR}")
 target_link_libraries(shakedown_runner PRIVATE CCCL::CCCL CLI11::CLI11)
 _shakedown_optimize_lightly(shakedown_runner)
 

@@ -44,6 +44,7 @@ void session::set_step(const std::string& text) {
   const std::scoped_lock lock{mutex_};
   step_ = text;
   step_started_ = clock::now();
+  range_.emplace(text);
 }
 
 std::string session::step() const {
@@ -104,6 +105,7 @@ int session::finish(verdict end) {
     result_.metrics[name] = sum_up_rounds(rounds);
   }
   step_ = "Shut down";
+  range_.reset();
   // A verdict that nobody received is no pass.
   return static_cast<int>(report() ? result_.verdict.status : status::error);
 }

@@ -4,6 +4,7 @@
 #include <core/result.hpp>
 #include <partner/sweeper.hpp>
 #include <runner/options.hpp>
+#include <runner/profiler_range.hpp>
 
 #include <sys/types.h>
 
@@ -31,7 +32,7 @@ public:
 
   void print(const std::string& line) const;
 
-  /// Also restarts the watchdog's clock for the step.
+  /// Also restarts the watchdog's clock for the step, and begins its range in a profiler.
   void set_step(const std::string& text);
   [[nodiscard]] std::string step() const;
 
@@ -70,6 +71,7 @@ private:
   std::map<std::string, std::vector<metric>> rounds_;
   std::optional<sweeper> sweeper_;
   std::string step_;
+  std::optional<profiler_range> range_;
   clock::time_point started_ = clock::now();
   std::atomic<clock::time_point> step_started_ = started_;
   bool finished_ = false;

@@ -12,7 +12,8 @@ endforeach()
 macro(configure)
   execute_process(COMMAND "${CMAKE_COMMAND}" -S "${source}" -B "${WORK}/build" -G "${GENERATOR}"
     "-DCCCL_DIR=${CCCL_DIR}" "-DCLI11_DIR=${CLI11_DIR}" "-Dfmt_DIR=${fmt_DIR}"
-    "-Dnlohmann_json_DIR=${nlohmann_json_DIR}" "-DRapidJSON_DIR=${RapidJSON_DIR}" ${ARGN}
+    "-Dnlohmann_json_DIR=${nlohmann_json_DIR}" "-DRapidJSON_DIR=${RapidJSON_DIR}"
+    "-DNVTX_DIR=${NVTX_DIR}" ${ARGN}
     OUTPUT_VARIABLE output ERROR_VARIABLE output RESULT_VARIABLE failed)
 endmacro()
 

@@ -35,7 +35,7 @@ list(APPEND environment
   "CUDACXX=${CMAKE_CUDA_COMPILER}"
   "BUILD=${CMAKE_BINARY_DIR}"
   "VERSION=${PROJECT_VERSION}")
-foreach(package IN ITEMS CCCL CLI11 fmt inja nlohmann_json NVML RapidJSON)
+foreach(package IN ITEMS CCCL CLI11 fmt inja nlohmann_json NVML NVTX RapidJSON)
   list(APPEND environment "USED_${package}=${${package}_DIR}")
 endforeach()
 set_property(GLOBAL PROPERTY pytest_environment "${environment}")

@@ -11,3 +11,4 @@ foreach(part IN ITEMS runner partner requirements)
   # The lock keeps their files in /dev/shm out of the sight of a fault campaign.
   set_tests_properties(common.${part} PROPERTIES LABELS unit TIMEOUT 300 RESOURCE_LOCK gpu)
 endforeach()
+target_compile_definitions(runner_test PRIVATE "PROFILER=\"$<TARGET_FILE:fake_profiler>\"")

@@ -16,6 +16,13 @@ TEST_CASE("text output ends with the verdict, and passes on no control character
   CHECK(end.err.empty());
 }
 
+TEST_CASE("a profiler sees each step as a range, which ends before the next begins") {
+  const auto end = test::run({{STAND_IN}, {{"SCRIPT", ""}, {"NVTX_INJECTION64_PATH", PROFILER}}});
+  CHECK(end.exit_code == 0);
+  CHECK(end.err.starts_with("start 1 Start the driver\nend 1\nstart 2 "));
+  CHECK(end.err.ends_with("start 3 Work\nend 3\n"));
+}
+
 TEST_CASE("wrong data is a mismatch, with its place and without any speed") {
   const auto result = expect_end("wrong_data", 1, "2 of 100 elements");
   CHECK(result["status"] == "mismatch");

@@ -1,0 +1,13 @@
+#include <runner/profiler_range.hpp>
+
+#include <nvtx3/nvToolsExt.h>
+
+namespace sample {
+
+profiler_range::profiler_range(const std::string& name) : id_{nvtxRangeStartA(name.c_str())} {}
+
+profiler_range::~profiler_range() {
+  nvtxRangeEnd(id_);
+}
+
+} // namespace sample

@@ -4,6 +4,7 @@
 #include <runner/session.hpp>
 
 #include <sample/context.hpp>
+#include <sample/fraction.hpp>
 #include <sample/mig.hpp>
 #include <sample/timing.hpp>
 
@@ -41,6 +42,16 @@ metric time_from(const std::vector<double>& seconds, double scale, const char* u
           .trials = seconds.size()};
 }
 
+metric ratio_from(const std::vector<double>& above, const std::vector<double>& below,
+                  const char* unit) {
+  return {.value = median(above) / median(below),
+          .unit = unit,
+          .direction = better::higher,
+          .noise = spread(above) + spread(below),
+          .steady = std::ranges::min(above) / std::ranges::min(below),
+          .trials = std::min(above.size(), below.size())};
+}
+
 } // namespace
 
 void context::metric(const std::string& name, double value, const std::string& unit,
@@ -60,13 +71,12 @@ void context::latency(const std::string& name, std::size_t operations,
 
 void context::speedup(const std::string& name, const std::vector<double>& slow,
                       const std::vector<double>& fast) const {
-  report(*this, name,
-         {.value = median(slow) / median(fast),
-          .unit = "x",
-          .direction = better::higher,
-          .noise = spread(slow) + spread(fast),
-          .steady = std::ranges::min(slow) / std::ranges::min(fast),
-          .trials = std::min(slow.size(), fast.size())});
+  report(*this, name, ratio_from(slow, fast, "x"));
+}
+
+void fraction(const context& run, const std::string& name, const std::vector<double>& yardstick,
+              const std::vector<double>& seconds) {
+  report(run, name, ratio_from(yardstick, seconds, "fraction"));
 }
 
 void link_rate(const context& run, const std::string& name, const gpu_link& link, std::size_t bytes,

@@ -1,6 +1,7 @@
 // Times a kernel that reads and writes each word once, beside a copy of as many words.
 #pragma once
 
+#include <sample/fraction.hpp>
 #include <sample/sample.cuh>
 #include <sample/stopwatch.cuh>
 
@@ -46,8 +47,7 @@ void time_versus_copy(const context& run, cuda::stream_ref stream,
   all_inputs.expect_guard("the guard of the inputs");
   output.expect_guard("the guard of the output");
   run.rate(name, count * sizeof(unsigned), kernel.seconds());
-  run.metric(name + "_of_copy", median(copy.seconds()) / median(kernel.seconds()), "fraction",
-             better::higher);
+  fraction(run, name + "_of_copy", copy.seconds(), kernel.seconds());
 }
 
 } // namespace sample

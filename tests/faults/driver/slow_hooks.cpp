@@ -56,7 +56,8 @@ bool is_on_gpu(CUdeviceptr address) {
          type == CU_MEMORYTYPE_DEVICE;
 }
 
-// The start of a large copy is copied twice.
+// A part of a large copy is copied twice. It is the middle, since the cache may hold the end from
+// the copy before, and would keep the start for this one.
 constexpr auto copy = [](auto next, CUdeviceptr to, CUdeviceptr from, std::size_t bytes,
                          CUstream stream) {
   const bool large = bytes >= (1U << 20U);
@@ -64,7 +65,8 @@ constexpr auto copy = [](auto next, CUdeviceptr to, CUdeviceptr from, std::size_
           large ? extra_for(is_on_gpu(to) && is_on_gpu(from) ? "memory" : "link") : 0;
       extra > 0) {
     const auto again = static_cast<std::size_t>(static_cast<double>(bytes) * extra) / 4096 * 4096;
-    must(next(to, from, again, stream));
+    const std::size_t skip = (bytes - again) / 2 / 4096 * 4096;
+    must(next(to + skip, from + skip, again, stream));
   }
   return next(to, from, bytes, stream);
 };

@@ -1,5 +1,6 @@
-foreach(part IN ITEMS copy_out first_release from_git install published)
+foreach(part IN ITEMS copy_out first_release from_git install published starter)
   add_pytest(package ${part})
 endforeach()
-set_tests_properties(package.copy_out package.first_release PROPERTIES TIMEOUT 900 RESOURCE_LOCK gpu)
+set_tests_properties(package.copy_out package.first_release package.starter
+  PROPERTIES TIMEOUT 900 RESOURCE_LOCK gpu)
 set_tests_properties(package.published PROPERTIES RESOURCE_LOCK gpu)

@@ -1,0 +1,66 @@
+"""The starter and all that docs/own-project.md offers for copying, built away from the checkout."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from harness import ROOT
+from installing import BUILD, CMAKE, NO_DRIVER, attempt, succeed
+
+PAGE = (ROOT / "docs/own-project.md").read_text(encoding="utf-8")
+ROWS = [
+    [ROOT / path for path in re.findall(r"\]\(\.\./(.+?)\)", row)]
+    for row in re.findall(r"^\| \[.*", PAGE.split("## Headers to copy")[1], re.MULTILINE)
+]
+
+
+def build(project: Path) -> str:
+    options = [f"-DCCCL_DIR={os.environ['USED_CCCL']}", "-DFETCHCONTENT_FULLY_DISCONNECTED=ON"]
+    succeed(CMAKE, "-S", project, "-B", project / "build", *options)
+    return succeed(CMAKE, "--build", project / "build", "--verbose", "--parallel", "2")
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    return shutil.copytree(ROOT / "starter", tmp_path_factory.mktemp("away") / "my project")
+
+
+def test_it_builds_with_nothing_of_ours(project: Path) -> None:
+    included = re.findall(r"(?:-I|-isystem[ =])\"?([^\s\"]+)", build(project))
+    assert not [folder for folder in included if Path(folder, "sample").exists()]
+
+    done = attempt(project / "build/starter", env=NO_DRIVER)
+    assert done.returncode == 1
+    assert "libcuda" in done.stderr
+
+    if attempt(BUILD / "bin/vector_add").returncode == 0:  # there is a GPU
+        assert succeed(project / "build/starter").startswith("Squared 1000003 numbers on ")
+
+
+def test_each_header_and_the_page_s_code_build_in_it(project: Path) -> None:
+    sources = {"page.cu": re.search(r"```cpp\n(.*?)```", PAGE, re.DOTALL)[1]}
+    for files in ROWS:
+        folder = files[0].stem  # a row must not lean on the files of another
+        (project / folder).mkdir()
+        for file in files:
+            shutil.copy(file, project / folder)
+        sources[f"{folder}/use.cu"] = f'#include "{files[0].name}"\n'
+    for name, text in sources.items():
+        (project / name).write_text(text, encoding="utf-8")
+    with (project / "CMakeLists.txt").open("a", encoding="utf-8") as lists:
+        lists.write(f"target_sources(starter PRIVATE {' '.join(sources)})\n")
+    said = build(project)
+    assert all(f"{name}.o" in said for name in sources)
+
+
+def test_the_page_lists_every_header_that_says_it_can_be_copied() -> None:
+    offered = {
+        file
+        for folder in ("samples", "common/sample")
+        for file in (ROOT / folder).rglob("*.cuh")
+        if re.search(r"needs?\s+(// )?only CCCL", file.read_text(encoding="utf-8"))
+    }
+    assert offered
+    assert offered <= {files[0] for files in ROWS}

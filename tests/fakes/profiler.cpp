@@ -20,7 +20,8 @@ void end(nvtxRangeId_t range) {
 
 // NOLINTNEXTLINE(readability-identifier-naming): NVTX looks for this name
 extern "C" int InitializeInjectionNvtx2(NvtxGetExportTableFunc_t get_table) {
-  const auto* exports = static_cast<const NvtxExportTableCallbacks*>(get_table(NVTX_ETID_CALLBACKS));
+  const auto* exports =
+      static_cast<const NvtxExportTableCallbacks*>(get_table(NVTX_ETID_CALLBACKS));
   NvtxFunctionTable hooks = nullptr;
   unsigned size = 0;
   exports->GetModuleFunctionTable(NVTX_CB_MODULE_CORE, &hooks, &size);

@@ -5,7 +5,9 @@ import os
 import re
 import subprocess
 import sys
-from contextlib import ExitStack
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
@@ -14,6 +16,23 @@ from harness import SHAKEDOWN, load, shakedown
 BIN = Path(SHAKEDOWN).parent
 RUNS = 10
 STREAM_THROUGH_MEMORY = "a = bytearray(b'x') * 2**28; b = a[:]\nwhile True: b[:] = a"
+MIB = 2**20
+# Every sample that is timed on one GPU, and about its default size.
+TIMED = {
+    "async_pipeline": 256 * MIB,
+    "batched_copy": 16 * MIB,
+    "call_latency": 2400 * 1024,
+    "fused_iterators": 128 * MIB,
+    "graph_capture": 4 * MIB,
+    "memory_sweep": 1024 * MIB,  # its default is all that there is
+    "pageable_staging": 768 * MIB,
+    "pool_reuse": 4 * MIB,
+    "shared_transpose": 256 * MIB,
+    "stream_priorities": 16 * MIB,
+    "sustained_load": 1024 * MIB,
+    "tma_tiles": 256 * MIB,
+    "transfer_bandwidth": 512 * MIB,
+}
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -56,16 +75,54 @@ def test_a_small_slowdown_is_flagged(tmp_path: Path, slowdown, sample, metrics) 
     assert set(metrics) <= {re.search(r": (\w+), steady", line)[1] for line in found}
 
 
-@pytest.mark.parametrize("share_of_cores", [0, 0.5], ids=["quiet", "busy"])
-def test_healthy_runs_compare_clean(tmp_path: Path, share_of_cores: float) -> None:
-    whole = load(run(tmp_path / "whole.json"))
-    timed = [one["sample"] for one in whole["results"] if one["metrics"]]
+@contextmanager
+def busy_host(share_of_cores: float) -> Iterator[None]:
     with ExitStack() as others:
         for _ in range(int(share_of_cores * len(os.sched_getaffinity(0)))):
             other = others.enter_context(
                 subprocess.Popen([sys.executable, "-c", STREAM_THROUGH_MEMORY])
             )
             others.callback(other.kill)
-        files = [run(tmp_path / f"{number}.json", *timed) for number in range(RUNS)]
+        yield
+
+
+def test_no_timed_sample_is_left_out(tmp_path: Path) -> None:
+    whole = load(run(tmp_path / "whole.json"))
+    assert {one["sample"] for one in whole["results"] if one["metrics"]} <= set(TIMED)
+
+
+@pytest.mark.parametrize("share_of_cores", [0, 0.5], ids=["quiet", "busy"])
+def test_healthy_runs_compare_clean(tmp_path: Path, share_of_cores: float) -> None:
+    with busy_host(share_of_cores):
+        files = [run(tmp_path / f"{number}.json", *TIMED) for number in range(RUNS)]
     alarms = [line for pair in itertools.permutations(files, 2) for line in slower_in(*pair)]
     assert alarms == []
+
+
+def cost_of(sample: str, size: int) -> tuple[float, float, float]:
+    """Its seconds, those of its longest step, and the most host memory that it held, in MiB."""
+    moments = [time.monotonic()]
+    line = [BIN / sample, "--size", str(size)]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as process:
+        said = ""
+        for text in process.stdout:
+            said += text
+            if not text.startswith(" "):  # a note or a check does not restart the deadline
+                moments.append(time.monotonic())
+        _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, said
+    longest = max(end - start for start, end in itertools.pairwise(moments))
+    return time.monotonic() - moments[0], longest, usage.ru_maxrss / 1024
+
+
+@pytest.mark.parametrize(("sample", "size"), TIMED.items(), ids=list(TIMED))
+def test_ten_times_the_size_costs_no_more_than_that(sample: str, size: int) -> None:
+    with busy_host(0.5):
+        seconds, _, memory = cost_of(sample, size)
+        more_seconds, step, more_memory = cost_of(sample, 10 * size)
+    print(
+        f"{sample}: {seconds:.1f} -> {more_seconds:.1f} s, {memory:.0f} -> {more_memory:.0f} MiB,"
+        f" longest step {step:.1f} s"
+    )
+    assert more_seconds <= 10 * seconds
+    assert more_memory <= 10 * memory

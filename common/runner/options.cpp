@@ -38,8 +38,9 @@ void add_flags(CLI::App& app, options& out) {
   add_value(app, "--repeat", "N", "Run N rounds, each on new data (default 1)",
             [&](text value) { out.repeat = parse_number<std::uint64_t>(value, 1); });
   add_value(app, "--timeout", "SECONDS",
-            sample::format("Fail if the run takes longer (default: if one step takes {} s)",
-                           step_limit_seconds),
+            sample::format("Fail if the run takes longer (default: if one step takes {} s, and "
+                           "{} s more for each GiB of --size)",
+                           step_limit_seconds, step_seconds_per_gib),
             [&](text value) { out.timeout = parse_number(value, 0.001, 1e9); });
   app.add_flag("--json", out.json, "Print one JSON object; progress goes to standard error");
   app.add_flag("--require-gpu", out.require_gpu, "Fail, and do not skip, if there is no GPU")
@@ -93,6 +94,12 @@ void add_child_flags(CLI::App& app, options& out) {
 }
 
 } // namespace
+
+double options::limit_seconds() const {
+  // No GPU has a PiB, and the limit must fit the clock's nanoseconds.
+  const std::uint64_t gib = std::min<std::uint64_t>(size.value_or(0) >> 30U, 1U << 20U);
+  return timeout.value_or(step_limit_seconds + (step_seconds_per_gib * static_cast<double>(gib)));
+}
 
 std::uint64_t parse_size(std::string_view text) {
   static const std::map<std::string, std::uint64_t> units{

@@ -36,10 +36,14 @@ struct options {
 
   /// What CUDA calls `device` in this process.
   [[nodiscard]] int visible_device() const { return only_gpu.empty() ? device : 0; }
+
+  /// For the whole run with --timeout, and otherwise for each step.
+  [[nodiscard]] double limit_seconds() const;
 };
 
-/// Without --timeout, a run may take any time, but no single step may take longer than this.
 inline constexpr double step_limit_seconds = 60;
+/// Four times what the slowest step took on a loaded host, in pageable_staging.
+inline constexpr double step_seconds_per_gib = 20;
 
 options parse_options(int argc, const char* const* argv, const program& what);
 

@@ -132,7 +132,7 @@ void session::leave_nothing() {
 }
 
 session::clock::time_point session::deadline() const {
-  const std::chrono::duration<double> limit{options.timeout.value_or(step_limit_seconds)};
+  const std::chrono::duration<double> limit{options.limit_seconds()};
   return (options.timeout ? started_ : step_started_.load()) +
          std::chrono::duration_cast<clock::duration>(limit);
 }
@@ -146,9 +146,8 @@ void session::watch() {
   // The lock is never released. Otherwise the lesson's thread could wake up when the child is
   // killed, and report that as the cause.
   const std::scoped_lock lock{mutex_};
-  result_.verdict =
-      verdict_of("timeout", sample::format("timed out after {} s in the step \"{}\"",
-                                           options.timeout.value_or(step_limit_seconds), step_));
+  result_.verdict = verdict_of("timeout", sample::format("timed out after {} s in the step \"{}\"",
+                                                         options.limit_seconds(), step_));
   result_.verdict.step = step_;
   static_cast<void>(finished_ ? write_all(stderr, to_text(result_)) : report());
   leave_nothing();

@@ -21,6 +21,14 @@ sample::options parse(std::vector<const char*> words) {
 
 } // namespace
 
+TEST_CASE("a step gets longer for a larger size, unless --timeout sets the limit") {
+  CHECK(parse({}).limit_seconds() == 60);
+  CHECK(parse({"--size", "1023MiB"}).limit_seconds() == 60);
+  CHECK(parse({"--size", "8GiB"}).limit_seconds() == 220);
+  CHECK(parse({"--size", "8GiB", "--timeout", "5"}).limit_seconds() == 5);
+  CHECK(parse({"--size", "9000000000GiB"}).limit_seconds() < 1e9);
+}
+
 TEST_CASE("sizes take decimal and binary units in any letter case") {
   CHECK(sample::parse_size("4099") == 4099);
   CHECK(sample::parse_size("010") == 10);

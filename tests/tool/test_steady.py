@@ -6,7 +6,7 @@ import pytest
 from harness import HOSTILE, Json, is_plain, made_up_run, save, shakedown
 from test_compare import Pair
 
-LINK = {"unit": "GB/s", "better": "higher", "trials": 52}
+LINK = {"unit": "GB/s", "better": "higher", "trials": 164}
 MEMORY = {"unit": "GB/s", "better": "higher", "trials": 5, "within_gpu": True}
 ARITHMETIC = {"unit": "TFLOP/s", "better": "higher", "trials": 20, "within_gpu": True}
 CALL = {"unit": "us", "better": "lower", "trials": 300}
@@ -45,16 +45,16 @@ def test_tolerances(pair: Pair, kind: Json, allowed: float, flagged: float) -> N
 
 
 @pytest.mark.parametrize(
-    ("before", "after", "expected"),
+    ("trials", "before", "after", "expected"),
     [
-        ((89.07, 97.63), (82.6, 85.15), []),  # both ways at once, on an H100 with a busy host
-        ((97.5, 97.63), (82.6, 85.15), ["slower"]),
-        ((50, 100), (45, 80), ["slower"]),
+        (52, (89.07, 97.63), (82.6, 85.15), []),  # a healthy H100, with too few trials to be steady
+        (164, (41.3, 43.52), (36.6, 39.83), ["slower"]),  # each copy really took 11% longer
     ],
 )
-def test_a_baseline_from_a_busy_host_gets_more_room(pair: Pair, before, after, expected) -> None:
+def test_on_a_busy_host(pair: Pair, trials, before, after, expected) -> None:
     for run, (median, steady) in [(pair.before, before), (pair.after, after)]:
-        run["results"][0]["metrics"] = {"it": LINK | {"value": median, "steady": steady}}
+        figures = {"value": median, "steady": steady, "trials": trials}
+        run["results"][0]["metrics"] = {"it": LINK | figures}
     assert pair.errors() == expected
 
 

@@ -20,13 +20,17 @@ using words = cuda::std::span<unsigned>;
 using mover = void (*)(cuda::stream_ref stream, words from, words to);
 
 inline constexpr unsigned laps = sample::timing_calls;
-inline constexpr unsigned burst = 16;          // copies to a lap, where one is too short to time
-inline constexpr std::size_t slide = 1024;     // words; a whole page, which keeps the alignment
-inline constexpr unsigned hops = laps * burst; // the most that there is room for
+inline constexpr unsigned burst = 16;      // copies to a lap, where one is too short to time
+inline constexpr std::size_t slide = 1024; // words; a whole page, which keeps the alignment
+inline constexpr unsigned hops = 640;      // the most that there is room for
 inline constexpr std::size_t room = (slide * hops) + sample::guard;
 
 // Other work on the host comes in bursts. A copy of this size fills the bus, and fits between them.
-inline constexpr std::size_t trial_words = (64U << 20U) / sizeof(unsigned);
+// Both ways at once asks twice as much of the host's memory, and waits longer for such a gap.
+inline constexpr std::size_t trial_words = (16U << 20U) / sizeof(unsigned);
+inline constexpr unsigned one_way_trials = 160;
+inline constexpr unsigned two_way_trials = 600;
+static_assert(std::max({laps * burst, 2 * one_way_trials, two_way_trials + 2}) <= hops);
 
 inline void by_engine(cuda::stream_ref stream, words from, words to) {
   sample::check(
@@ -122,7 +126,8 @@ inline void every_direction(const sample::context& run, cuda::device_ref device,
   };
   const auto one_way = [&](mover copy, std::size_t count, const std::string& suffix) {
     const auto [down, up] = down_and_up(copy, count, laps);
-    const auto [short_down, short_up] = down_and_up(copy, std::min(count, trial_words), hops / 2);
+    const auto [short_down, short_up] =
+        down_and_up(copy, std::min(count, trial_words), one_way_trials);
     sample::rate_with_trials(run, "device_to_host" + suffix, down, short_down);
     sample::rate_with_trials(run, "host_to_device" + suffix, up, short_up);
 
@@ -165,7 +170,7 @@ inline void every_direction(const sample::context& run, cuda::device_ref device,
   run.step("5. Both ways at once, on two streams");
   const sample::timed_bytes both = both_ways(n, laps);
   sample::rate_with_trials(run, "bidirectional", both,
-                           both_ways(std::min(n, trial_words), hops / 2));
+                           both_ways(std::min(n, trial_words), two_way_trials));
 
   run.step("6. Latency: copy one word across the bus, and wait for it");
   rally word{run, stream, gpu, host, 1, rallies++};

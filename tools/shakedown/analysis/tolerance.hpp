@@ -34,7 +34,8 @@ inline constexpr std::array within_gpu_allowances{allowance{"GB/s", 0.03, 0.03},
 inline constexpr std::array many_trials_allowances{allowance{"GB/s", 0.06, 0.06},
                                                    allowance{"us", 0.17, 0.17}};
 inline constexpr std::array few_trials_allowances{allowance{"ms", 0.60, 0.80}};
-inline constexpr std::uint64_t many_trials = 30;
+// With fewer, a run on a busy host may find no quiet moment at all.
+inline constexpr std::uint64_t many_trials = 100;
 
 inline double tolerance_from(std::span<const allowance> table, const metric& before,
                              double otherwise) {
@@ -62,15 +63,9 @@ inline double steady_tolerance(const metric& before, const metric& after) {
     return tolerance_from(within_gpu_allowances, before, tolerance(before));
   }
   const double with_few = tolerance_from(few_trials_allowances, before, tolerance(before));
-  if (std::min(before.trials, after.trials) < many_trials) {
-    return with_few;
-  }
-  // A median bandwidth that is well below the best marks a host that others load. There, a later
-  // run may find no quiet moment at all.
-  const double below_best =
-      worsening(before.steady.value_or(before.value), before.value, sample::better::higher);
-  const double disturbed = before.unit == "GB/s" ? std::max(below_best, 0.0) : 0;
-  return std::min(tolerance_from(many_trials_allowances, before, with_few) + disturbed, with_few);
+  return std::min(before.trials, after.trials) < many_trials
+             ? with_few
+             : tolerance_from(many_trials_allowances, before, with_few);
 }
 
 inline double worsening(const metric& before, const metric& after) {

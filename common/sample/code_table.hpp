@@ -25,8 +25,9 @@ enum class code_group : std::uint8_t {
 /// A warning changes no verdict. The others say how a sample ends.
 enum class severity : std::uint8_t { warning, skip, usage, mismatch, error };
 
-/// Whose fault it is; `run` if it is neither's for certain.
-enum class blame : std::uint8_t { machine, build, run };
+/// Whose fault it is. `run` is nobody's for certain. `setup` is a mistake in how the program was
+/// started, which every node would share.
+enum class blame : std::uint8_t { machine, build, run, setup };
 
 struct code_row {
   std::string_view key; // the code; with ":case" after it, a more exact cause under the same code
@@ -38,6 +39,11 @@ struct code_row {
   cudaError_t cuda_error = cudaSuccess; // the driver and the runtime give it the same number
 
   [[nodiscard]] constexpr std::string_view name() const { return key.substr(0, key.find(':')); }
+
+  /// It says nothing of the machine, so no node is drained for it.
+  [[nodiscard]] constexpr bool is_setup_mistake() const {
+    return blame == sample::blame::setup || blame == sample::blame::build;
+  }
 };
 
 inline constexpr std::array code_table{
@@ -51,14 +57,14 @@ inline constexpr std::array code_table{
              "This is the CUDA Toolkit's stub library, which is only for linking, not a driver.",
              "Take the stub's folder off LD_LIBRARY_PATH and out of /etc/ld.so.conf.d.",
              cudaErrorStubLibrary},
-    code_row{"old_driver", code_group::start, severity::error, blame::machine,
+    code_row{"old_driver", code_group::start, severity::error, blame::setup,
              "The driver is too old for the CUDA Toolkit that built this program.",
              "Upgrade the NVIDIA driver: CUDA 13 needs release 580 or newer.",
              cudaErrorInsufficientDriver},
     code_row{"no_gpu", code_group::start, severity::skip, blame::machine,
              "There is no NVIDIA GPU, its kernel module is not loaded, or the container has none.",
              "Check nvidia-smi -L, lsmod and the permissions of /dev/nvidia*."},
-    code_row{"hidden_gpus", code_group::start, severity::skip, blame::machine,
+    code_row{"hidden_gpus", code_group::start, severity::skip, blame::setup,
              "CUDA_VISIBLE_DEVICES hides every GPU that it does not name.",
              "Unset CUDA_VISIBLE_DEVICES, or set it to a GPU that nvidia-smi -L lists."},
     code_row{"invalid_device", code_group::start, severity::error, blame::machine,
@@ -385,7 +391,7 @@ inline constexpr std::array code_table{
     code_row{"out_of_memory:addresses", code_group::sample, severity::error, blame::run,
              "CUDA reserves far more addresses than it uses, and this process has a limit on them.",
              "Run ulimit -v unlimited, or lift the scheduler's limit on virtual memory."},
-    code_row{"out_of_files", code_group::sample, severity::error, blame::run,
+    code_row{"out_of_files", code_group::sample, severity::error, blame::setup,
              "The process may open too few files, which the driver reports as some other error.",
              "Raise ulimit -n to 1024 or more."},
     code_row{"shm_unusable", code_group::sample, severity::error, blame::machine,
@@ -438,7 +444,7 @@ inline constexpr std::array code_table{
     code_row{"crash", code_group::sample, severity::error, blame::run,
              "The driver or the sample crashed, or the kernel ran out of memory.",
              "Read dmesg, then run the command under gdb or compute-sanitizer."},
-    code_row{"bad_output", code_group::sample, severity::error, blame::run,
+    code_row{"bad_output", code_group::sample, severity::error, blame::setup,
              "The program is no sample or failed to load, or something else wrote to its output.",
              "Run the command with --json, and check LD_PRELOAD."},
     code_row{"bad_exit", code_group::sample, severity::error, blame::run,
@@ -447,34 +453,34 @@ inline constexpr std::array code_table{
     code_row{"unsupported", code_group::sample, severity::skip, blame::machine,
              "The machine lacks something that the sample needs. That is no fault.",
              "None is needed. shakedown list shows what each sample needs."},
-    code_row{"usage", code_group::sample, severity::usage, blame::run,
+    code_row{"usage", code_group::sample, severity::usage, blame::setup,
              "A flag, or its value, is wrong.", "Run it with --help for the options."},
-    code_row{"usage:size", code_group::sample, severity::usage, blame::run,
+    code_row{"usage:size", code_group::sample, severity::usage, blame::setup,
              "The sample's buffers do not fit in the free memory at that size.",
              "Pass a smaller --size."},
-    code_row{"usage:device", code_group::sample, severity::usage, blame::run,
+    code_row{"usage:device", code_group::sample, severity::usage, blame::setup,
              "GPUs are numbered from 0, among those that CUDA_VISIBLE_DEVICES leaves.",
              "Run device_query to list them."},
-    code_row{"bug", code_group::sample, severity::error, blame::run, "This is a bug in the sample.",
-             "Report it, with the sample's output."},
+    code_row{"bug", code_group::sample, severity::error, blame::setup,
+             "This is a bug in the sample.", "Report it, with the sample's output."},
 
     code_row{"required_skip", code_group::run, severity::error, blame::machine,
              "The machine lacks something that --require asks for.",
              "Provide what the sample needs, or take it out of --require."},
-    code_row{"required_skip:budget", code_group::run, severity::error, blame::run,
+    code_row{"required_skip:budget", code_group::run, severity::error, blame::setup,
              "--budget left out a sample that --require asks for.",
              "Allow more time, or take it out of --require."},
-    code_row{"empty_selection", code_group::run, severity::error, blame::run,
+    code_row{"empty_selection", code_group::run, severity::error, blame::setup,
              "The names, --quick and --exclude leave no sample.", "Choose from shakedown list."},
-    code_row{"nothing_checked", code_group::run, severity::error, blame::run,
+    code_row{"nothing_checked", code_group::run, severity::error, blame::setup,
              "Every chosen sample skipped, or there was none.",
              "Read the reasons for the skips, and choose samples that this machine can run."},
-    code_row{"nothing_checked:budget", code_group::run, severity::error, blame::run,
+    code_row{"nothing_checked:budget", code_group::run, severity::error, blame::setup,
              "--budget ran out before a sample had passed on every GPU.", "Allow more time."},
-    code_row{"nothing_compared", code_group::run, severity::error, blame::run,
+    code_row{"nothing_compared", code_group::run, severity::error, blame::setup,
              "No sample ran in the earlier run, or only others did.",
              "Record a baseline on a working install, with the same selection."},
-    code_row{"incomplete", code_group::run, severity::error, blame::run,
+    code_row{"incomplete", code_group::run, severity::error, blame::setup,
              "Ctrl-C, a signal or a scheduler's time limit ended the run.",
              "Run it again, with more time or with --quick."},
     code_row{"unreadable_result", code_group::run, severity::error, blame::run,
@@ -493,7 +499,7 @@ inline constexpr std::array code_table{
     code_row{"now_skips", code_group::regression, severity::error, blame::machine,
              "The driver or the GPU has lost a capability.",
              "Look for a changed mode or driver among the changes to the environment."},
-    code_row{"sample_vanished", code_group::regression, severity::error, blame::run,
+    code_row{"sample_vanished", code_group::regression, severity::error, blame::setup,
              "The later run chose other samples, or its build has fewer.",
              "Make both runs with the same build and the same selection."},
     code_row{"metric_vanished", code_group::regression, severity::error, blame::run,
@@ -512,7 +518,7 @@ inline constexpr std::array code_table{
              "The driver, the link or the clocks changed, or other work was using the machine. In "
              "a VM, other guests can slow copies to and from the host.",
              "Run it again when idle, with --repeat 5. If it stays slow, undo the change."},
-    code_row{"slower:busy", code_group::regression, severity::error, blame::run,
+    code_row{"slower:busy", code_group::regression, severity::error, blame::setup,
              "Another process was using the GPU.", "Stop it, and run it again."},
 };
 

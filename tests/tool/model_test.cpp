@@ -46,6 +46,13 @@ TEST_CASE("a finding takes its severity and its blame from the table") {
   CHECK(shakedown::advise("wrong_data:peers", "").code == "wrong_data");
 }
 
+TEST_CASE("a stored finding is a mistake in the set-up if its own row says so") {
+  CHECK(shakedown::is_setup_mistake(shakedown::advise("required_skip:budget", "")));
+  CHECK(!shakedown::is_setup_mistake(shakedown::advise("required_skip", "")));
+  CHECK(shakedown::is_setup_mistake({.code = "no_kernel_image", .cause = "In other words."}));
+  CHECK(!shakedown::is_setup_mistake({.code = "from_a_later_release"}));
+}
+
 TEST_CASE("each row of the table is whole, and stands once") {
   std::set<std::string_view> keys;
   std::set<int> errors;

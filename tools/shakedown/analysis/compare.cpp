@@ -178,8 +178,7 @@ private:
       return;
     }
     if (const std::string users = other_users(after_, which.second); !users.empty()) {
-      // It says nothing of the machine, and the node must not be drained for it.
-      regress("slower:busy", which, format("{}, beside {}", line, users)).setup = true;
+      regress("slower:busy", which, format("{}, beside {}", line, users));
     } else {
       regress("slower", which, line);
     }

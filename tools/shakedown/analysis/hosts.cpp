@@ -9,15 +9,10 @@
 namespace shakedown {
 namespace {
 
-constexpr std::string_view digits = "0123456789";
 constexpr std::size_t longest_name = 255;
 
 [[noreturn]] void refuse(const std::string& word, std::string_view why) {
   throw refusal{format("--expect-hosts: {:?} {}", word.substr(0, 100), why)};
-}
-
-bool is_number(std::string_view text) {
-  return !text.empty() && text.size() < 10 && text.find_first_not_of(digits) == std::string::npos;
 }
 
 std::string canonical(std::string host) {

@@ -152,13 +152,12 @@ run_record examine(const catalog& build, const doctor_options& options) {
     return run;
   }
   if (!problem.empty()) {
-    const bool setup = is_setup_mistake(fact(problem, "code"));
     run.findings.push_back({.code = fact(problem, "code"),
                             .reason = fact(problem, "reason"),
                             .cause = fact(problem, "cause"),
                             .next = fact(problem, "next"),
-                            .blame = "machine",
-                            .setup = setup});
+                            .blame = "machine"});
+    run.findings.back().setup = is_setup_mistake(run.findings.back());
   }
   if (cuda.trouble) {
     run.findings.push_back(*cuda.trouble);

@@ -1,7 +1,5 @@
 #include "model/advice.hpp"
 
-#include <algorithm>
-#include <array>
 #include <utility>
 
 namespace shakedown {
@@ -28,27 +26,18 @@ finding advise(code which, int ordinal, std::string reason) {
           .next = std::string{row.next},
           .blame = name_of(row.blame),
           .warning = row.severity == sample::severity::warning,
-          .setup = is_setup_mistake(row.key),
+          .setup = row.is_setup_mistake(),
           .ordinal = ordinal};
 }
 
-bool is_setup_mistake(std::string_view key) {
-  constexpr std::array<code, 13> mistakes{"hidden_gpus",
-                                          "old_driver",
-                                          "empty_selection",
-                                          "nothing_checked",
-                                          "nothing_checked:budget",
-                                          "nothing_compared",
-                                          "incomplete",
-                                          "required_skip:budget",
-                                          "sample_vanished",
-                                          "usage",
-                                          "bug",
-                                          "bad_output",
-                                          "out_of_files"};
-  const auto* row = std::ranges::find(sample::code_table, key, &sample::code_row::key);
-  return (row != sample::code_table.end() && row->blame == sample::blame::build) ||
-         std::ranges::any_of(mistakes, [key](code one) { return one.row().key == key; });
+bool is_setup_mistake(const finding& told) {
+  const sample::code_row* found = nullptr;
+  for (const sample::code_row& row : sample::code_table) {
+    if (row.name() == told.code && (found == nullptr || told.cause.starts_with(row.cause))) {
+      found = &row;
+    }
+  }
+  return found != nullptr && found->is_setup_mistake();
 }
 
 } // namespace shakedown

@@ -5,7 +5,6 @@
 #include <sample/code.hpp>
 
 #include <string>
-#include <string_view>
 
 namespace shakedown {
 
@@ -17,7 +16,7 @@ finding advise(code which, std::string reason);
 /// The same, of one GPU.
 finding advise(code which, int ordinal, std::string reason);
 
-/// Whether a code, or the key of a row, is of a mistake that every node would share.
-bool is_setup_mistake(std::string_view key);
+/// What the table says of a finding that came from a file or from another process.
+bool is_setup_mistake(const finding& told);
 
 } // namespace shakedown

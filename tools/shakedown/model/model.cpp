@@ -61,7 +61,7 @@ outcome_map outcomes_of(const run_record& run) {
         all.worst = grade_of(*one);
         all.why = one->why;
         all.why.subject = describe(which);
-        all.why.setup = all.why.setup || is_setup_mistake(all.why.code);
+        all.why.setup = all.why.setup || is_setup_mistake(all.why);
       }
       all.rounds[grade_of(*one)] += one->times;
       all.seconds += one->seconds;

@@ -83,7 +83,7 @@ run_record read_record(const json& in) {
     finding& found = run.findings.emplace_back(read_finding(entry));
     found.blame = text_of(entry, "blame");
     found.warning = required<std::string>(entry, "severity") == "warning";
-    found.setup = is_setup_mistake(found.code);
+    found.setup = is_setup_mistake(found);
   }
   for (const json& entry : array_in(in, "left_out")) {
     run.left_out.emplace(text_of(entry, "sample"),

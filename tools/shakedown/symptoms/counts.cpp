@@ -8,10 +8,6 @@
 namespace shakedown {
 namespace {
 
-bool is_number(const std::string& text) {
-  return !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
-}
-
 class census {
 public:
   explicit census(const run_record& run)

@@ -60,6 +60,11 @@ std::string figure(double value) {
   return whole ? format("{:.0f}", value) : format("{:.3g}", value);
 }
 
+bool is_number(std::string_view text) {
+  return !text.empty() && text.size() < 10 &&
+         text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
 int leading_number(std::string_view text) {
   int number = 0;
   std::from_chars(text.begin(), text.end(), number);

@@ -38,6 +38,9 @@ std::string count_of(std::uint64_t count, std::string_view noun);
 /// A measurement, to three digits or as a whole number.
 std::string figure(double value);
 
+/// Digits alone, and few enough for an int.
+bool is_number(std::string_view text);
+
 /// The number that `text` starts with, or 0.
 int leading_number(std::string_view text);
 double leading_figure(std::string_view text);

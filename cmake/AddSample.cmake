@@ -2,7 +2,7 @@
 #            [EVERY_GPU] [ALONE | ALONE_ON_GPU] [SECONDS <number> [OPEN_ENDED]]
 #            [REQUIRES <capability>...] [NEEDS <words>...] [TRAITS <trait>...]
 #            [ARCHITECTURE <number>] [SPECIFIC_TO <number>]
-#            [INSTRUCTIONS <architecture> <regex>...] [HOST_WAITS <step>...])
+#            [INSTRUCTIONS <architecture> <regex>...] [HOST_WAITS <step>...] [METRICS <name>...])
 #
 # Builds main.cu of the calling folder as bin/<name>, and registers it as the CTest case <name>,
 # labelled "sample", <topic> and, with QUICK, "quick". CONTRIBUTING.md explains each keyword.
@@ -19,7 +19,7 @@ function(add_sample name)
   cmake_parse_arguments(PARSE_ARGV 1 arg
     "QUICK;CUDAX;EVERY_GPU;ALONE;ALONE_ON_GPU;OPEN_ENDED"
     "TOPIC;SUMMARY;ORDER;SECONDS;ARCHITECTURE;SPECIFIC_TO"
-    "REQUIRES;NEEDS;TRAITS;INSTRUCTIONS;HOST_WAITS")
+    "REQUIRES;NEEDS;TRAITS;INSTRUCTIONS;HOST_WAITS;METRICS")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_TOPIC OR NOT arg_SUMMARY OR NOT name MATCHES "^[a-z0-9_]+$"
      OR NOT "${arg_ORDER} ${arg_SECONDS} ${arg_SPECIFIC_TO} " MATCHES "^(([1-9][0-9]*)? )+$"
      OR NOT "${arg_ARCHITECTURE} ${arg_INSTRUCTIONS}" MATCHES "^([1-9][0-9]+)? ([1-9][0-9]+;.+)?$"
@@ -30,7 +30,7 @@ function(add_sample name)
       "   [QUICK] [CUDAX] [EVERY_GPU] [ALONE | ALONE_ON_GPU] [SECONDS <number> [OPEN_ENDED]]\n"
       "   [REQUIRES <capability>...] [NEEDS <words>...] [TRAITS <trait>...]\n"
       "   [ARCHITECTURE <number>] [SPECIFIC_TO <number>]\n"
-      "   [INSTRUCTIONS <architecture> <regex>...] [HOST_WAITS <step>...])")
+      "   [INSTRUCTIONS <architecture> <regex>...] [HOST_WAITS <step>...] [METRICS <name>...])")
   endif()
   if(arg_ALONE_ON_GPU)
     set(arg_ALONE TRUE)

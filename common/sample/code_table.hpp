@@ -19,10 +19,11 @@ enum class code_group : std::uint8_t {
   warning,
   sample,
   run,
-  regression
+  regression,
+  expectation
 };
 
-/// A warning changes no verdict. The others say how a sample ends.
+/// A warning changes no verdict, unless a site asks for that. The others say how a sample ends.
 enum class severity : std::uint8_t { warning, skip, usage, mismatch, error };
 
 /// Whose fault it is. `run` is nobody's for certain. `setup` is a mistake in how the program was
@@ -258,7 +259,7 @@ inline constexpr std::array code_table{
              "power limit or a setting, or it is shared.",
              "See its clock and slowdowns in shakedown report --html, and nvidia-smi -q -d "
              "PERFORMANCE,POWER,CLOCK."},
-    code_row{"gpu_in_use", code_group::warning, severity::warning, blame::run,
+    code_row{"gpu_in_use", code_group::warning, severity::warning, blame::setup,
              "Another process is using the GPU, so speeds are lower and less memory can be tested.",
              "Stop it, or test when the GPU is idle."},
     code_row{"memory_untested", code_group::warning, severity::warning, blame::run,
@@ -322,9 +323,13 @@ inline constexpr std::array code_table{
              "does that, and so can a driver that stalls now and then.",
              "Run it again when the host is idle. If it stays, look at what changed."},
     code_row{"odd_driver", code_group::warning, severity::warning, blame::machine,
-             "The node's driver is not the fleet's most common one. An upgrade missed it, or "
-             "reached it early.",
-             "Install the fleet's driver on it, and reboot."},
+             "The node's driver is older than the fleet's most common one. An upgrade may have "
+             "missed it.",
+             "Upgrade it, and reboot. To make this a failure, give report --expect-driver."},
+    code_row{"odd_driver:newer", code_group::warning, severity::warning, blame::run,
+             "The node's driver is newer than the fleet's most common one, as when an upgrade has "
+             "not reached the rest.",
+             "Give report --expect-driver, which names the nodes that are not on that driver."},
     code_row{
         "odd_gpu_count", code_group::warning, severity::warning, blame::machine,
         "The node has fewer GPUs than others with its model.",
@@ -353,7 +358,7 @@ inline constexpr std::array code_table{
         "GPUDirect RDMA needs nvidia_peermem, unless it uses dma-buf, and becomes slow without a "
         "word.",
         "Run modprobe nvidia_peermem. If that fails, rebuild the driver after the RDMA drivers."},
-    code_row{"out_of_time", code_group::warning, severity::warning, blame::run,
+    code_row{"out_of_time", code_group::warning, severity::warning, blame::setup,
              "--budget ran out before every sample had run on every GPU.",
              "Allow more time, or choose fewer samples."},
 
@@ -520,6 +525,25 @@ inline constexpr std::array code_table{
              "Run it again when idle, with --repeat 5. If it stays slow, undo the change."},
     code_row{"slower:busy", code_group::regression, severity::error, blame::setup,
              "Another process was using the GPU.", "Stop it, and run it again."},
+
+    code_row{
+        "wrong_driver", code_group::expectation, severity::error, blame::machine,
+        "The node is not on the driver that --expect-driver names. An upgrade missed it, or it "
+        "has not been rebooted since.",
+        "Install that driver, and reboot. After a kernel upgrade, see dkms status."},
+    code_row{"beyond_limit", code_group::expectation, severity::error, blame::run,
+             "A metric misses the limit that --min or --max sets. The link, the clocks or the host "
+             "are slower than the site accepts, or other work was using them.",
+             "Run it again when idle. Compare its shakedown doctor with that of a good node."},
+    code_row{"not_measured", code_group::expectation, severity::error, blame::setup,
+             "A limit is set on a metric that the run does not have.",
+             "Check its name against another result, and let its sample run on every GPU."},
+    code_row{"not_measured:skip", code_group::expectation, severity::error, blame::machine,
+             "A limit is set on a sample that this machine cannot run.",
+             "Provide what the sample needs, or take the limit away for this kind of node."},
+    code_row{"too_old", code_group::expectation, severity::error, blame::run,
+             "The result is older than --max-age allows, or the node's clock is wrong.",
+             "Run that node again, and check its clock."},
 };
 
 } // namespace sample

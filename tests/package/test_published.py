@@ -125,7 +125,8 @@ def test_what_the_command_prints_and_exits_with(prefix: Path, tmp_path: Path) ->
 
     machine.install("pass", "skip", "crash")
     series = tmp_path / "out.prom"
-    done, record = machine.run("--require", "skip", "--prometheus", series)
+    site = ["--ignore", "pcie_narrow", "--expect-driver", "580"]
+    done, record = machine.run("--require", "skip", "--prometheus", series, *site, FAKE_WIDTH="1")
     assert (done.returncode, record["schema"]) == (1, 1)
     expect_all(PUBLISHED["result keys"], keys_in(record), "a result")
     names = set(re.findall(r"^\w+", series.read_text(), re.MULTILINE))
@@ -137,13 +138,21 @@ def test_what_the_command_prints_and_exits_with(prefix: Path, tmp_path: Path) ->
     expect_all(PUBLISHED["catalog keys"], keys_in(catalog), "samples.json")
 
 
+@pytest.mark.parametrize("key", PUBLISHED["config keys"])
+def test_config_key(prefix: Path, tmp_path: Path, key: str) -> None:
+    (tmp_path / "site").write_text(f'{key} = ""')
+    said = attempt(prefix / "bin/shakedown", "report", tmp_path, "--config", tmp_path / "site")
+    assert f"{key}: the value is empty" in said.stderr
+
+
 def test_cmake_functions(prefix: Path, tmp_path: Path) -> None:
     (tmp_path / "main.cu").touch()
     (tmp_path / "CMakeLists.txt").write_text("""
         cmake_minimum_required(VERSION 3.25)
         project(user LANGUAGES NONE)
         find_package(Shakedown REQUIRED)
-        add_sample(one TOPIC site SUMMARY "Every keyword" QUICK CUDAX NEEDS this that)
+        add_sample(one TOPIC site SUMMARY "Every keyword" QUICK CUDAX NEEDS this that
+          METRICS rate delay)
         add_executable(other main.cu)
         target_link_libraries(other PRIVATE Shakedown::common)
         shakedown_enable_warnings(other)
@@ -159,6 +168,7 @@ def test_cmake_functions(prefix: Path, tmp_path: Path) -> None:
             "quick": True,
             "summary": "Every keyword",
             "needs": ["this", "that"],
+            "metrics": ["rate", "delay"],
         }
     ]
 

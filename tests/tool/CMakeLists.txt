@@ -6,8 +6,8 @@ add_test(NAME tool.unit COMMAND tool_tests)
 set_tests_properties(tool.unit PROPERTIES LABELS tool TIMEOUT 120)
 add_dependencies(tool_tests codes_page) # for tool.codes
 
-foreach(part IN ITEMS benchmark burn_in checks codes compare completion counts doctor files fixtures
-                      host hosts jobs list rank report run schema steady watch)
+foreach(part IN ITEMS benchmark burn_in checks codes compare completion config counts doctor expected
+                      files fixtures host hosts jobs list rank report run schema steady watch)
   add_pytest(tool ${part})
 endforeach()
 add_pytest(tool prometheus promtool)

@@ -55,9 +55,21 @@ def test_names_and_topics(machine: Machine, tmp_path: Path) -> None:
     assert not (tmp_path / "made").exists()
 
 
+def test_codes() -> None:
+    assert offers("run", "--fail-on", "slowdown,pcie_n") == {"slowdown,pcie_narrow"}
+    assert offers("report", "--fail-on", "w") == {"warning"}
+    assert offers("doctor", "--ignore", "=", "w") == set()
+
+
 def test_files_and_folders(tmp_path: Path) -> None:
     (tmp_path / "a folder").mkdir()
     (tmp_path / "a.json").touch()
-    for line in (["compare"], ["report"], ["run", "--baseline"], ["report", "--expect-hosts"]):
+    for line in (
+        ["compare"],
+        ["report"],
+        ["run", "--baseline"],
+        ["report", "--expect-hosts"],
+        ["run", "--config"],
+    ):
         assert offers(*line, "a", cwd=tmp_path) == {"a folder", "a.json"}
     assert offers("run", "--checks", "a", cwd=tmp_path) == {"a folder"}

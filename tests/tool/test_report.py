@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
+import re
 import resource
 import time
 from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
-from harness import HOSTILE, Done, Machine, is_plain, made_up_run, save, shakedown, verdict
+from harness import HERE, HOSTILE, Done, Machine, is_plain, made_up_run, save, shakedown, verdict
 
 
 class Page(HTMLParser):
@@ -130,6 +131,10 @@ def test_text_stays_text(tmp_path: Path, others: int) -> None:
     fill(tmp_path, others)
     run = made_up_run(HOSTILE, model=HOSTILE)
     run["environment"] = {HOSTILE: HOSTILE, "driver.version": HOSTILE}
+    run["gpus"][0]["details"] = {HOSTILE: HOSTILE}
+    run["expected"] = {"driver": HOSTILE, "ignore": [HOSTILE], "min": {HOSTILE: 1}}
+    run["ignored"] = [{"code": HOSTILE, "severity": "warning", "reason": HOSTILE}]
+    run["results"][1]["topic"] = HOSTILE
     keys = ("sample", "status", "code", "reason", "step", "cause", "next", "command", "output")
     run["results"][0].update(dict.fromkeys(keys, HOSTILE))
     run["results"][1]["metrics"] = {HOSTILE: {"value": 0, "unit": HOSTILE, "better": "lower"}}
@@ -141,7 +146,9 @@ def test_text_stays_text(tmp_path: Path, others: int) -> None:
     assert HOSTILE[:20] in page.text
     assert "<script" not in (tmp_path / "page.html").read_text(encoding="utf-8")
     used = {name for _, attrs in page.tags for name in attrs}
-    assert used <= {"class", "scope", "style", "title"}  # so nothing is loaded either
+    assert used <= {"class", "colspan", "href", "id", "scope", "style", "title"}
+    links = {attrs["href"] for _, attrs in page.tags if "href" in attrs}
+    assert all(re.fullmatch(r"#(node-\d+|closed)", str(one)) for one in links)  # nothing is loaded
 
 
 def test_the_time_for_a_fleet_grows_no_faster_than_the_fleet(tmp_path: Path) -> None:
@@ -183,3 +190,59 @@ def test_many_samples_are_shown_in_tables_that_fit_the_page(tmp_path: Path) -> N
     assert page.count("table", "grid") == 3
     cells = [attrs["title"] for tag, attrs in page.tags if tag == "td" and "title" in attrs]
     assert cells == [f"{name}: pass" for name in names]
+
+
+def topics_in(file: Path) -> list[list[tuple[str, int]]]:
+    """For each table, its topics and their widths."""
+    rows = re.findall(r'<tr class="topics">.*', file.read_text(encoding="utf-8"))
+    return [[(t, int(n)) for n, t in re.findall(r'colspan="(\d+)">(\w+)', row)] for row in rows]
+
+
+def test_columns_are_grouped_by_topic(machine: Machine, tmp_path: Path) -> None:
+    machine.install("pass_pools", "skip_ipc", "mismatch_pools")
+    machine.run()
+    page = report(tmp_path)[1]
+    assert topics_in(tmp_path / "page.html") == [[("ipc", 1), ("pools", 2)]]
+    cells = [attrs["title"] for tag, attrs in page.tags if tag == "td" and "title" in attrs]
+    assert cells == ["skip_ipc: skip", "mismatch_pools: fail", "pass_pools: pass"]
+
+
+def test_a_topic_stays_in_one_table(tmp_path: Path) -> None:
+    run = made_up_run(gpus=1)
+    one = run["results"][0] | {"metrics": {}}
+    run["results"] = [one | {"sample": f"s{n}", "topic": f"t{n % 7}"} for n in range(77)]
+    save(tmp_path / "node.json", run)
+    report(tmp_path)
+    assert [one for table in topics_in(tmp_path / "page.html") for one in table] == [
+        (f"t{n}", 11) for n in range(7)
+    ]
+
+
+def test_a_result_of_the_first_release_gets_its_topics(tmp_path: Path) -> None:
+    shakedown("report", HERE / "fixtures/h200-0.1.0.json", "--html", tmp_path / "page.html")
+    assert ("pools", 2) in topics_in(tmp_path / "page.html")[0]
+
+
+@pytest.mark.parametrize("nodes", [3, 30])
+def test_opening_a_node_shows_its_facts(tmp_path: Path, nodes: int) -> None:
+    for n in range(nodes):
+        run = made_up_run(f"node{n}")
+        run["environment"]["system.kernel"] = "5.14" if n == 2 else "6.8"
+        for device in run["gpus"]:
+            narrow = (n, device["ordinal"]) == (2, 1)
+            device["details"] = {"vbios": "96.00", "pcie.width": "1" if narrow else "16"}
+        save(tmp_path / f"node{n}.json", run)
+    report(tmp_path, "--expect-hosts", "absent")
+    text = (tmp_path / "page.html").read_text(encoding="utf-8")
+    shown = {
+        name: text.split(f' id="{target}">')[1].split("</aside>")[0]
+        for target, name in re.findall(r'<a href="#(node-\d+)">(\w+)</a>', text)
+    }
+    assert len(shown) == nodes + 1
+    assert "missing_node: it has no result" in shown["absent"]
+    for fact in ("GPU-node1-1", "system.kernel: 6.8", "vbios: 96.00", "pcie.width: 16"):
+        assert fact in shown["node1"]
+    assert "most have" not in shown["node1"]
+    assert (
+        "system.kernel: 5.14 (most have 6.8)\npcie.width: 16 | 1 (most have 16)" in shown["node2"]
+    )

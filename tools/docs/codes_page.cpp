@@ -18,7 +18,8 @@ Every sample that does not pass, and every finding of [`shakedown`](shakedown.md
 codes are stable, so scripts may match them. A code with several causes has a row for each. A number
 in brackets is CUDA's own error.
 
-A warning changes no verdict. The other severities say how [a sample ends](samples.md#exit-codes).
+A warning changes no verdict, unless [`--fail-on`](expectations.md#warnings) names it. The other
+severities say how [a sample ends](samples.md#exit-codes).
 For `shakedown`, a missing driver or GPU is an error, and not a skip.
 )";
 
@@ -38,6 +39,8 @@ const char* heading_of(code_group group) {
     return "A sample does not pass";
   case code_group::run:
     return "A run proves too little";
+  case code_group::expectation:
+    return "The node is not what the site expects";
   case code_group::regression:
     break;
   }

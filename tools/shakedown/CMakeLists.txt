@@ -18,6 +18,7 @@ add_library(shakedown_tool STATIC
   os/standard_output.cpp
   model/advice.cpp
   model/catalog.cpp
+  model/expectations.cpp
   model/link_names.cpp
   model/model.cpp
   model/results_read.cpp
@@ -41,6 +42,7 @@ add_library(shakedown_tool STATIC
   watch/history.cpp
   watch/watch.cpp
   watch/xid.cpp
+  analysis/acceptance.cpp
   analysis/compare.cpp
   analysis/compare_facts.cpp
   analysis/fleet.cpp
@@ -51,10 +53,13 @@ add_library(shakedown_tool STATIC
   output/console.cpp
   output/html.cpp
   output/html_causes.cpp
+  output/html_grid.cpp
+  output/html_nodes.cpp
   output/html_timelines.cpp
   output/junit.cpp
   output/prometheus.cpp
   output/render.cpp
+  output/verdicts.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/templates.cpp"
   run/budget.cpp
   run/recorder.cpp
@@ -64,7 +69,9 @@ add_library(shakedown_tool STATIC
   run/trial.cpp
   cli/command_line.cpp
   cli/commands.cpp
-  cli/outputs.cpp)
+  cli/config_file.cpp
+  cli/outputs.cpp
+  cli/settings.cpp)
 target_include_directories(shakedown_tool PUBLIC .)
 target_include_directories(shakedown_tool SYSTEM PRIVATE "${NVML_DIR}")
 target_link_libraries(shakedown_tool PUBLIC shakedown_core PRIVATE CLI11::CLI11 pantor::inja Threads::Threads)

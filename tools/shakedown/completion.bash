@@ -54,6 +54,12 @@ _shakedown() {
   NAME*) # the last of a list with commas
     _shakedown_offer "${word##*,}" "${word%"${word##*,}"}" < <(_shakedown_samples "$program")
     ;;
+  CODE)
+    _shakedown_offer "${word##*,}" "${word%"${word##*,}"}" < <(
+      "$program" list --warnings | awk '{ print $1 }'
+      [[ $before != --fail-on ]] || echo warning
+    )
+    ;;
   *FILE*) mapfile -t COMPREPLY < <(compgen -f -- "$word") ;;
   DIR) mapfile -t COMPREPLY < <(compgen -d -- "$word") ;;
   esac

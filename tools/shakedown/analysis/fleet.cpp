@@ -1,5 +1,6 @@
 #include "analysis/fleet.hpp"
 
+#include "analysis/acceptance.hpp"
 #include "analysis/hosts.hpp"
 #include "analysis/outliers.hpp"
 #include "model/advice.hpp"
@@ -11,6 +12,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <ctime>
 #include <deque>
 #include <future>
 #include <set>
@@ -21,11 +23,15 @@ namespace {
 
 constexpr std::string_view extension = ".json";
 
-node read_node(const std::string& file) {
+node read_node(const std::string& file, const fleet_expectations& expected) {
   node one{.file = file, .run = read_run(file)};
   one.name = one.run.host;
-  one.tally = tally(one.run);
   one.outcomes = outcomes_of(one.run);
+  hold_to(expected.of_each, one.run, one.outcomes);
+  if (expected.max_age) {
+    limit_age(one.run, *expected.max_age, static_cast<double>(std::time(nullptr)));
+  }
+  one.tally = tally(one.run);
   one.problems = problems_of(one.run, one.outcomes);
   one.run.results = std::vector<result>{}; // assigning {} would keep the memory
   return one;
@@ -66,8 +72,8 @@ std::vector<source> list_sources(const words& paths) {
   return sources;
 }
 
-node read_source(const source& from) try {
-  return read_node(from.file);
+node read_source(const source& from, const fleet_expectations& expected) try {
+  return read_node(from.file, expected);
 } catch (const refusal& problem) {
   if (!from.in_folder) {
     throw;
@@ -78,7 +84,7 @@ node read_source(const source& from) try {
 }
 
 // Reading takes most of the time, so several files are read at once.
-std::vector<node> read_nodes(const words& paths) {
+std::vector<node> read_nodes(const words& paths, const fleet_expectations& expected) {
   const std::vector<source> sources = list_sources(paths);
   const std::size_t readers = std::clamp(std::thread::hardware_concurrency(), 1U, 8U) + 1;
   std::deque<std::future<node>> under_way;
@@ -86,7 +92,7 @@ std::vector<node> read_nodes(const words& paths) {
   nodes.reserve(sources.size());
   for (std::size_t next = 0; nodes.size() < sources.size(); under_way.pop_front()) {
     for (; next < sources.size() && under_way.size() < readers; ++next) {
-      under_way.push_back(std::async(read_source, sources[next]));
+      under_way.push_back(std::async(read_source, sources[next], std::cref(expected)));
     }
     nodes.push_back(under_way.front().get());
   }
@@ -121,7 +127,40 @@ void name_apart(std::vector<node>& nodes) {
   std::ranges::sort(nodes, {}, &node::name);
 }
 
+template <class Part>
+findings gather(const std::vector<node>& nodes, const Part& part) {
+  findings all;
+  for (const node& one : nodes) {
+    for (finding each : part(one)) {
+      if (nodes.size() > 1) {
+        each.subject = one.name + (each.subject.empty() ? "" : ", " + each.subject);
+      }
+      all.push_back(std::move(each));
+    }
+  }
+  return all;
+}
+
+// By itself a node stands out from no other, and its verdict must be that of its own run.
+void weigh_outliers(std::vector<node>& nodes) {
+  for (node& one : nodes) {
+    const expectations& expected = one.run.expected;
+    weigh(one.problems, nodes.size() == 1 ? expectations{.ignore = expected.ignore} : expected,
+          one.run.ignored);
+  }
+}
+
 } // namespace
+
+words node::codes() const {
+  words all;
+  for (const findings& group : by_cause(problems)) {
+    if (std::ranges::count(all, group.front().code) == 0) {
+      all.push_back(group.front().code);
+    }
+  }
+  return all;
+}
 
 std::map<std::string, grade> node::grades(std::optional<int> ordinal) const {
   std::map<std::string, grade> worst;
@@ -149,29 +188,32 @@ std::string fleet::verdict() const {
          (warned == 0 ? "" : format("; {} passed with warnings", warned));
 }
 
-std::vector<finding> fleet::problems() const {
-  std::vector<finding> all;
-  for (const node& one : nodes) {
-    for (finding problem : one.problems) {
-      if (nodes.size() > 1) {
-        problem.subject = one.name + (problem.subject.empty() ? "" : ", " + problem.subject);
-      }
-      all.push_back(std::move(problem));
-    }
-  }
-  return all;
+findings fleet::problems() const {
+  return gather(nodes, [](const node& one) { return one.problems; });
 }
 
-fleet read_fleet(const words& paths, const words& expected) {
-  const host_list hosts = read_hosts(expected);
+findings fleet::ignored() const {
+  return gather(nodes, [](const node& one) { return one.run.ignored; });
+}
+
+fleet read_fleet(const words& paths, const fleet_expectations& expected) {
+  const host_list hosts = read_hosts(expected.hosts);
   fleet all;
-  all.nodes = read_nodes(paths);
+  all.nodes = read_nodes(paths, expected);
   add_missing(all.nodes, hosts);
   if (all.nodes.empty()) {
     throw refusal{format("there is no *.json file to read in {}", join(paths))};
   }
   name_apart(all.nodes);
   find_outliers(all);
+  weigh_outliers(all.nodes);
+  for (const node& one : all.nodes) {
+    for (const auto& [which, seen] : one.outcomes) {
+      if (!seen.topic.empty()) {
+        all.topics.try_emplace(which.first, seen.topic);
+      }
+    }
+  }
   return all;
 }
 

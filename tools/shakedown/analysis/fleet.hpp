@@ -22,6 +22,9 @@ struct node {
 
   [[nodiscard]] bool failed() const { return any_error(problems); }
 
+  /// Of its problems, each once, with those of errors first.
+  [[nodiscard]] words codes() const;
+
   /// For each sample, the worst that happened on one GPU, or on any.
   [[nodiscard]] std::map<std::string, grade> grades(std::optional<int> ordinal = {}) const;
 };
@@ -50,7 +53,8 @@ struct series_key {
 struct fleet {
   std::vector<node> nodes;
   std::map<series_key, series> measurements;
-  std::map<std::string, words> drivers; // the nodes of each version
+  std::map<std::string, words> drivers;      // the nodes of each version
+  std::map<std::string, std::string> topics; // of each sample, where that is known
 
   [[nodiscard]] bool passed() const;
 
@@ -58,11 +62,17 @@ struct fleet {
   [[nodiscard]] std::string verdict() const;
 
   /// Of every node. In a fleet, each subject starts with its node.
-  [[nodiscard]] std::vector<finding> problems() const;
+  [[nodiscard]] findings problems() const;
+  [[nodiscard]] findings ignored() const;
+};
+
+struct fleet_expectations {
+  words hosts; // each a host, or a file that lists hosts
+  expectations of_each;
+  std::optional<double> max_age;
 };
 
 /// A file that is named must be readable. One in a folder that is not becomes a failed node.
-/// Each of `expected` is a host, or a file that lists hosts.
-fleet read_fleet(const words& paths, const words& expected);
+fleet read_fleet(const words& paths, const fleet_expectations& expected);
 
 } // namespace shakedown

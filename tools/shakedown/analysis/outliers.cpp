@@ -1,5 +1,6 @@
 #include "analysis/outliers.hpp"
 
+#include "analysis/acceptance.hpp"
 #include "analysis/compare_facts.hpp"
 #include "analysis/tolerance.hpp"
 #include "model/advice.hpp"
@@ -45,32 +46,50 @@ void find_slow(fleet& all, const series_key& key, series& line) {
       findings& problems = all.nodes[one.node].problems;
       // The node's own run may have said the same, from its other GPUs.
       std::erase_if(problems, [&](const finding& own) {
-        return own.code == code{"slow_gpu"} && own.subject == why.subject;
+        return own.warning && own.code == code{"slow_gpu"} && own.subject == why.subject;
       });
       problems.push_back(why);
     }
   }
 }
 
-void find_odd_drivers(fleet& all) {
-  const auto version_of = [](const node& one) {
-    return fact(one.run.environment, "driver.version");
-  };
-  std::string usual;
-  std::size_t most = 0;
-  for (const node& one : all.nodes) {
-    if (const std::string version = version_of(one); !version.empty()) {
-      words& users = all.drivers[version];
-      users.push_back(one.name);
-      usual = users.size() > most ? version : usual;
-      most = std::max(most, users.size());
+std::string driver_of(const node& one) {
+  return fact(one.run.environment, "driver.version");
+}
+
+// `alike` are expected to have the same driver, or nothing is expected of them.
+void find_odd_versions(const node_group& alike) {
+  std::map<std::string, std::size_t> nodes_with;
+  for (const node* one : alike) {
+    ++nodes_with[driver_of(*one)];
+  }
+  const auto [usual, nodes] = *std::ranges::max_element(nodes_with, {}, [](const auto& entry) {
+    return std::pair{entry.second, release_numbers(entry.first)};
+  });
+  for (node* one : alike) {
+    if (const std::string version = driver_of(*one); version != usual) {
+      const bool newer = release_numbers(version) > release_numbers(usual);
+      one->problems.push_back(advise(
+          newer ? code{"odd_driver:newer"} : code{"odd_driver"},
+          format("its driver is {}, against {} on {}", version, usual, count_of(nodes, "node"))));
     }
   }
+}
+
+// Nodes that an upgrade has missed are no measure for those that it has reached.
+void find_odd_drivers(fleet& all) {
+  std::map<std::string, node_group> by_expected;
   for (node& one : all.nodes) {
-    if (const std::string version = version_of(one); !version.empty() && version != usual) {
-      one.problems.push_back(advise("odd_driver", format("its driver is {}, against {} on {}",
-                                                         version, usual, count_of(most, "node"))));
+    if (driver_of(one).empty()) {
+      continue;
     }
+    all.drivers[driver_of(one)].push_back(one.name);
+    if (!any_with(one.problems, "wrong_driver")) {
+      by_expected[one.run.expected.driver].push_back(&one);
+    }
+  }
+  for (const auto& [expected, alike] : by_expected) {
+    find_odd_versions(alike);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "cli/command_line.hpp"
 
 #include "cli/commands.hpp"
+#include "cli/config_file.hpp"
 #include "os/files.hpp"
 #include "os/standard_output.hpp"
 #include "output/console.hpp"
@@ -19,16 +20,6 @@ namespace {
 using text = const std::string&;
 
 using sample::parse_number;
-
-double parse_time(std::string_view value) {
-  for (const auto& [unit, seconds] : {std::pair{'s', 1}, {'m', 60}, {'h', 3600}}) {
-    if (value.ends_with(unit) && value.size() > 1 &&
-        std::isdigit(static_cast<unsigned char>(value[value.size() - 2])) != 0) {
-      return seconds * parse_number(value.substr(0, value.size() - 1), 0.001, 1e8 / seconds);
-    }
-  }
-  return parse_number(value, 0.001, 1e8);
-}
 
 CLI::Option* add_value(CLI::App& app, text flag, text kind, text help,
                        const std::function<void(text value)>& store) {
@@ -81,13 +72,10 @@ void add_run(CLI::App& app, arguments& to) {
       ->allow_extra_args();
   app.add_flag("--quick", run.quick, "Only the quick samples");
   add_list(app, "--exclude", "NAME|TOPIC", "Leave these out", run.excluded)->delimiter(',');
-  add_list(app, "--require", "NAME|TOPIC", "These may not skip", run.required)->delimiter(',');
   add_value(app, "--device", "N", "Only these GPUs (default: every visible one)",
             [&to](text value) { to.doctor.devices.push_back(parse_number(value, 0)); })
       ->take_all()
       ->delimiter(',');
-  add_value(app, "--gpus", "N", "How many GPUs must be visible",
-            [&run](text value) { run.gpus = parse_number<std::size_t>(value, 1); });
   CLI::Option* repeat =
       add_value(app, "--repeat", "N", "Run N rounds, each with the next seed",
                 [&run](text value) { run.repeat = parse_number<std::uint64_t>(value, 1); });
@@ -100,7 +88,8 @@ void add_run(CLI::App& app, arguments& to) {
             [&run](text value) { run.budget = parse_time(value); })
       ->take_last();
   add_value(app, "--jobs", "N", "Run at most N samples at once (default: up to 4 on each GPU)",
-            [&run](text value) { run.jobs = parse_number<std::size_t>(value, 1); });
+            [&run](text value) { run.jobs = parse_number<std::size_t>(value, 1); })
+      ->take_last();
   app.add_flag("--provoke-faults", run.provoke_faults,
                "Let samples fault a kernel on purpose, which logs an Xid");
   add_value(app, "--seed", "N", "The seed of the first round (default 1)",
@@ -125,6 +114,33 @@ void add_run(CLI::App& app, arguments& to) {
   add_doctor(app, "--doctor-timeout", to);
 }
 
+// One that takes a single value takes the last, so that a site can override a script's.
+void add_settings(CLI::App& app, arguments& to) {
+  for (const setting& one : every_setting()) {
+    if (!mentions(one.commands, app.get_name())) {
+      continue;
+    }
+    CLI::Option* flag = add_value(app, format("--{}", one.key), one.kind, one.help,
+                                  [&one, &to](text value) { one.store(to.site, value); });
+    if (one.takes == setting::shape::list) {
+      flag->take_all()->delimiter(',');
+    } else {
+      flag->take_last();
+    }
+  }
+  add_list(app, "--config", "FILE", "Read what the site expects from this file", to.configs);
+}
+
+void apply_settings(arguments& given) {
+  settings all;
+  for (text file : given.configs) {
+    all.overlay(read_config(file));
+  }
+  all.overlay(given.site);
+  refuse_crossed_limits(all.expected);
+  given.site = all;
+}
+
 int parse_and_run(int argc, const char* const* argv) {
   arguments given;
   bool (*command)(const arguments&) = nullptr;
@@ -137,14 +153,17 @@ int parse_and_run(int argc, const char* const* argv) {
   };
 
   CLI::App& list = add_command("list", "List the samples, and what each needs", list_command);
-  list.add_flag("--json", given.json, "Print a JSON array");
+  CLI::Option* as_json = list.add_flag("--json", given.json, "Print a JSON array");
+  list.add_flag("--warnings", given.warnings, "Instead, list the codes of the warnings")
+      ->excludes(as_json);
   add_samples(list, given);
 
   CLI::App& doctor = add_command("doctor", "Examine the install, read-only", doctor_command);
   doctor.add_flag("--json", given.json, "Print a JSON object");
   add_doctor(doctor, "--timeout", given);
 
-  add_run(add_command("run", "Run the doctor, then the samples on every GPU", run_command), given);
+  CLI::App& run = add_command("run", "Run the doctor, then the samples on every GPU", run_command);
+  add_run(run, given);
 
   CLI::App& compare =
       add_command("compare", "Find what regressed between two runs", compare_command);
@@ -162,6 +181,12 @@ int parse_and_run(int argc, const char* const* argv) {
   add_list(report, "--expect-hosts", "HOSTS|FILE",
            "Hosts that must have a result, with commas or in a file", given.expected_hosts);
   report.add_flag("--verbose", given.verbose, "Print every case of each problem");
+  add_path(report, "--verdicts", "FILE", "Write each node's host, verdict and codes, for scripts",
+           given.verdicts);
+
+  for (CLI::App* judging : {&doctor, &run, &compare, &report}) {
+    add_settings(*judging, given);
+  }
 
   try {
     app.parse(argc, argv);
@@ -174,6 +199,7 @@ int parse_and_run(int argc, const char* const* argv) {
   if (command == nullptr) {
     throw refusal{"name a command: list, doctor, run, compare or report; see --help"};
   }
+  apply_settings(given);
   return command(given) ? 0 : 1;
 }
 

@@ -1,7 +1,9 @@
 #include "cli/commands.hpp"
 
+#include "analysis/acceptance.hpp"
 #include "analysis/compare.hpp"
 #include "cli/outputs.hpp"
+#include "model/advice.hpp"
 #include "model/results.hpp"
 #include "os/clock.hpp"
 #include "os/files.hpp"
@@ -10,6 +12,7 @@
 #include "output/exports.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace shakedown {
 namespace {
@@ -19,8 +22,16 @@ struct run_output {
   std::string (*contents)(const run_record&);
 };
 
-std::vector<run_output> prepare_outputs(const arguments& given, const catalog& build) {
+output_plan new_plan(const arguments& given) {
   output_plan plan;
+  for (const std::string& file : given.configs) {
+    plan.protect(file, "the site's settings");
+  }
+  return plan;
+}
+
+std::vector<run_output> prepare_outputs(const arguments& given, const catalog& build) {
+  output_plan plan = new_plan(given);
   if (!given.before.empty()) {
     plan.protect(expand_name(given.before), "the baseline");
   }
@@ -43,11 +54,8 @@ std::vector<run_output> prepare_outputs(const arguments& given, const catalog& b
   return outputs;
 }
 
-std::optional<output_file> prepare_page(const arguments& given, const fleet& all = {}) {
-  if (given.html.empty()) {
-    return std::nullopt;
-  }
-  output_plan plan;
+output_plan plan_after_reading(const arguments& given, const fleet& all = {}) {
+  output_plan plan = new_plan(given);
   for (const node& one : all.nodes) {
     plan.protect(one.file, "an input");
   }
@@ -61,7 +69,13 @@ std::optional<output_file> prepare_page(const arguments& given, const fleet& all
       plan.protect(hosts, "the list of hosts");
     }
   }
-  return plan.add("--html", given.html, output_kind::other);
+  return plan;
+}
+
+std::optional<output_file> prepare_if_named(output_plan& plan, const char* flag,
+                                            const std::string& pattern) {
+  return pattern.empty() ? std::nullopt
+                         : std::optional{plan.add(flag, pattern, output_kind::other)};
 }
 
 // One file that cannot be written does not cost the others.
@@ -97,9 +111,50 @@ std::string extent(const comparison& found) {
                 count_of(found.results, "result"), count_of(found.measurements.size(), "metric"));
 }
 
+run_options options_of(const arguments& given) {
+  run_options options = given.run;
+  options.required = given.site.required;
+  options.gpus = given.site.gpus;
+  options.expected = given.site.expected;
+  return options;
+}
+
+// A result of the first release has no topics, and the samples beside this program know them.
+void add_own_topics(fleet& all) try {
+  for (const sample_entry& sample : read_catalog("", {}).samples) {
+    all.topics.try_emplace(sample.name, sample.topic);
+  }
+} catch (const refusal&) {
+  return; // a report needs no samples
+}
+
+// In full, where the findings show only the first few.
+void print_nodes(const fleet& all) {
+  words failed;
+  std::map<std::string, words> behind;
+  for (const node& one : all.nodes) {
+    if (one.failed()) {
+      failed.push_back(one.name);
+    }
+    if (any_with(one.problems, "wrong_driver")) {
+      behind[one.run.expected.driver].push_back(one.name);
+    }
+  }
+  for (const auto& [driver, names] : behind) {
+    print_section("Not on driver " + driver, {join(names)});
+  }
+  if (!failed.empty() && (behind.size() != 1 || behind.begin()->second != failed)) {
+    print_section("Failed nodes", {join(failed)});
+  }
+}
+
 } // namespace
 
 bool list_command(const arguments& given) {
+  if (given.warnings) {
+    print_warning_codes();
+    return true;
+  }
   const catalog build = read_catalog(given.samples, given.checks);
   if (given.json) {
     write_output(to_json(build.samples));
@@ -110,12 +165,16 @@ bool list_command(const arguments& given) {
 }
 
 bool doctor_command(const arguments& given) {
-  const run_record run = examine(read_catalog(given.samples, given.checks), given.doctor);
+  run_record run = examine(read_catalog(given.samples, given.checks), given.doctor);
+  expectations expected = given.site.expected;
+  expected.min = expected.max = {}; // a site's file may have limits, and nothing is measured here
+  hold_to(expected, run, {});
   if (given.json) {
     write_output(doctor_json(run));
     return passed(run);
   }
   print_environment(run);
+  print_ignored(run.ignored);
   print_findings(run.findings);
   const auto error = std::ranges::find(run.findings, false, &finding::warning);
   print_verdict(passed(run),
@@ -134,15 +193,17 @@ bool run_command(const arguments& given) {
   const std::vector<run_output> outputs = prepare_outputs(given, build);
   catch_interruptions();
   defer_output();
-  run_record run = run_samples(build, given.run, given.doctor);
+  run_record run = run_samples(build, options_of(given), given.doctor);
 
   std::string compared;
   if (!given.before.empty()) {
-    const comparison found = compare_with_baseline(baseline, run, build, given);
+    comparison found = compare_with_baseline(baseline, run, build, given);
+    weigh(found.problems, run.expected, run.ignored);
     print_section("Changed since the baseline", found.changes);
     append(run.findings, found.problems);
     compared = "; " + extent(found);
   }
+  print_ignored(run.ignored);
   print_findings(problems_of(run));
   print_verdict(passed(run), format("{}: {}{}", run.host, tally(run), compared));
   write_outputs(outputs, run);
@@ -151,10 +212,13 @@ bool run_command(const arguments& given) {
 
 bool compare_command(const arguments& given) {
   const run_record before = read_run(given.before);
-  const run_record after = read_run(given.after);
-  const std::optional<output_file> page = prepare_page(given);
+  run_record after = read_run(given.after);
+  output_plan plan = plan_after_reading(given);
+  const auto page = prepare_if_named(plan, "--html", given.html);
+  hold_to(given.site.expected, after, outcomes_of(after));
   comparison found = compare(before, after, [](const sample_on_gpu&) { return true; });
-  for (const run_record* run : {&before, &after}) {
+  weigh(found.problems, after.expected, after.ignored);
+  for (const run_record* run : {&before, &std::as_const(after)}) {
     print_section(run == &before ? "Before" : "After",
                   {format("{}, {}: {}", run->host, run->started, tally(*run))});
   }
@@ -166,6 +230,7 @@ bool compare_command(const arguments& given) {
   print_section("Metrics", given.verbose ? metrics : words{});
   const std::string verdict = extent(found) + (passed(after) ? "" : "; the later run failed");
   append(found.problems, problems_of(after));
+  print_ignored(after.ignored);
   print_findings(found.problems);
   print_verdict(!any_error(found.problems), verdict);
   if (page) {
@@ -175,23 +240,25 @@ bool compare_command(const arguments& given) {
 }
 
 bool report_command(const arguments& given) {
-  const fleet all = read_fleet(given.inputs, given.expected_hosts);
-  const std::optional<output_file> page = prepare_page(given, all);
-  words failed;
-  for (const node& one : all.nodes) {
-    if (one.failed()) {
-      failed.push_back(one.name);
-    }
-  }
+  fleet all =
+      read_fleet(given.inputs, {given.expected_hosts, given.site.expected, given.site.max_age});
+  output_plan plan = plan_after_reading(given, all);
+  const auto page = prepare_if_named(plan, "--html", given.html);
+  const auto verdicts = prepare_if_named(plan, "--verdicts", given.verdicts);
   if (all.nodes.size() == 1) {
     print_heading(all.nodes[0].run);
   }
+  print_ignored(all.ignored());
   print_findings(all.problems(), given.verbose ? SIZE_MAX : 10);
-  if (all.nodes.size() > 1 && !failed.empty()) {
-    print_section("Failed nodes", {join(failed)});
+  if (all.nodes.size() > 1) {
+    print_nodes(all);
   }
   print_verdict(all.passed(), all.verdict());
+  if (verdicts) {
+    verdicts->write(to_verdicts(all));
+  }
   if (page) {
+    add_own_topics(all);
     page->write(to_html(all));
   }
   return all.passed();

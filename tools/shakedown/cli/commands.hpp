@@ -1,6 +1,7 @@
 // The five commands. Each returns whether its verdict is good, or throws a refusal.
 #pragma once
 
+#include "cli/settings.hpp"
 #include "doctor/doctor.hpp"
 #include "run/run.hpp"
 #include "text/text.hpp"
@@ -15,12 +16,16 @@ struct arguments {
   words checks;
   bool json = false;
   bool verbose = false;
+  bool warnings = false;
+  words configs;
+  settings site;
   doctor_options doctor;
   run_options run;
   std::string out;
   std::string junit;
   std::string prometheus;
   std::string html;
+  std::string verdicts;
   std::string before; // also the baseline of a run
   std::string after;
   words inputs;

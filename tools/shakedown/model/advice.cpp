@@ -1,5 +1,6 @@
 #include "model/advice.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace shakedown {
@@ -28,6 +29,20 @@ finding advise(code which, int ordinal, std::string reason) {
           .warning = row.severity == sample::severity::warning,
           .setup = row.is_setup_mistake(),
           .ordinal = ordinal};
+}
+
+bool any_with(const findings& found, code which) {
+  return std::ranges::any_of(found, [which](const finding& one) { return one.code == which; });
+}
+
+std::vector<const sample::code_row*> warning_rows() {
+  std::vector<const sample::code_row*> rows;
+  for (const sample::code_row& row : sample::code_table) {
+    if (row.severity == sample::severity::warning && row.key == row.name()) {
+      rows.push_back(&row);
+    }
+  }
+  return rows;
 }
 
 bool is_setup_mistake(const finding& told) {

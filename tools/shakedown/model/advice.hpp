@@ -5,6 +5,7 @@
 #include <sample/code.hpp>
 
 #include <string>
+#include <vector>
 
 namespace shakedown {
 
@@ -15,6 +16,11 @@ finding advise(code which, std::string reason);
 
 /// The same, of one GPU.
 finding advise(code which, int ordinal, std::string reason);
+
+bool any_with(const findings& found, code which);
+
+/// The first row of each code that is a warning.
+std::vector<const sample::code_row*> warning_rows();
 
 /// What the table says of a finding that came from a file or from another process.
 bool is_setup_mistake(const finding& told);

@@ -43,7 +43,8 @@ sample_entry read_entry(const json& entry, const std::string& folder) {
           .side_by_side = !alone || optional<bool>(entry, "side_by_side"),
           .open_ended = optional<bool>(entry, "open_ended"),
           .seconds = seconds > 0 ? std::optional{seconds} : std::nullopt,
-          .program = format("{}/{}", folder, name)};
+          .program = format("{}/{}", folder, name),
+          .metrics = optional<words>(entry, "metrics")};
 }
 
 catalog read_folder(const std::string& home, const char* flag) {

@@ -21,6 +21,7 @@ struct sample_entry {
   bool open_ended{};   // it takes --seconds
   std::optional<double> seconds; // about how long it takes, if it says
   std::string program;
+  words metrics{}; // all that it can measure; not known, if empty
 
   /// Whether its name or its topic is among `names`.
   [[nodiscard]] bool named_in(const words& names) const;

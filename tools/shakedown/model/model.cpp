@@ -52,6 +52,7 @@ outcome_map outcomes_of(const run_record& run) {
   outcome_map outcomes;
   for (const auto& [which, results] : groups) {
     outcome& all = outcomes.try_emplace(outcomes.end(), which)->second;
+    all.topic = results.front()->topic;
     std::map<std::string, std::vector<metric>> measured;
     for (const result* one : results) {
       if (grade_of(*one) > all.worst || one == results.front()) {
@@ -98,8 +99,7 @@ void append(findings& to, const findings& more) {
 }
 
 void conclude(run_record& run) {
-  const auto is_incomplete = [](const finding& one) { return one.code == code{"incomplete"}; };
-  if (!run.complete && std::ranges::none_of(run.findings, is_incomplete)) {
+  if (!run.complete && !any_with(run.findings, "incomplete")) {
     run.findings.push_back(advise("incomplete", "the run is incomplete"));
   }
   if (passed(run) && !any_result(run, grade::pass)) {
@@ -146,6 +146,22 @@ std::vector<findings> by_cause(const findings& found) {
     }
   }
   return groups;
+}
+
+std::string describe(const finding& one) {
+  return one.subject.empty() ? one.reason : format("{}: {}", one.subject, one.reason);
+}
+
+facts cases_by_code(const findings& found) {
+  std::map<std::string, words> cases;
+  for (const finding& one : found) {
+    cases[one.code].push_back(describe(one));
+  }
+  facts lines;
+  for (const auto& [name, all] : cases) {
+    lines[name] = all.front() + (all.size() == 1 ? "" : format("; and {} more", all.size() - 1));
+  }
+  return lines;
 }
 
 bool any_error(const findings& found) {

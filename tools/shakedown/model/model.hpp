@@ -1,6 +1,8 @@
 // What a run found: the contents of a result file.
 #pragma once
 
+#include "model/expectations.hpp"
+
 #include <core/result.hpp>
 
 #include <cstdint>
@@ -73,6 +75,7 @@ struct result {
   std::string original{}; // the sample's own JSON, where it is to be written again
   std::map<std::string, metric> all_rounds{}; // of the whole soak, where `times` is over 1
   sample::timeline timeline{};                // the sample's own, and the conditions on its GPU
+  std::string topic{};                        // empty in a result of the first release
 };
 
 using sample_on_gpu = std::pair<std::string, int>;
@@ -88,6 +91,8 @@ struct run_record {
   shakedown::findings findings{};
   std::vector<result> results{};
   std::set<sample_on_gpu> left_out{}; // for lack of time
+  expectations expected{};
+  shakedown::findings ignored{}; // warnings that the site accepts
 };
 
 /// From best to worst.
@@ -104,6 +109,7 @@ struct outcome {
   std::map<std::string, metric> metrics{}; // medians
   double seconds{};
   sample::timeline timeline{}; // of the first round that was that bad
+  std::string topic{};
 };
 
 using outcome_map = std::map<sample_on_gpu, outcome>;
@@ -123,6 +129,12 @@ findings problems_of(const run_record& run, const outcome_map& outcomes);
 
 /// Those of one code and cause together, errors first.
 std::vector<findings> by_cause(const findings& found);
+
+/// Its subject, if it has one, and its reason.
+std::string describe(const finding& one);
+
+/// For each code, its first case and how many more there are.
+facts cases_by_code(const findings& found);
 
 bool any_error(const findings& found);
 bool passed(const run_record& run);

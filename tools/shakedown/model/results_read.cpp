@@ -42,6 +42,33 @@ finding read_finding(const json& in) {
           .output = text_of(in, "output")};
 }
 
+findings read_findings(const json& in, const char* key) {
+  findings all;
+  for (const json& entry : array_in(in, key)) {
+    finding& found = all.emplace_back(read_finding(entry));
+    found.blame = text_of(entry, "blame");
+    found.warning = required<std::string>(entry, "severity") == "warning";
+    found.setup = is_setup_mistake(found);
+  }
+  return all;
+}
+
+expectations read_expectations(const json& in) {
+  const auto codes = [&in](const char* key) {
+    const auto list = optional<words>(in, key);
+    return std::set<std::string>{list.begin(), list.end()};
+  };
+  const auto bounds = [&in](const char* key) {
+    const json& object = sample::object_in(in, key);
+    metric_limits found;
+    for (const json::Member& one : object.GetObject()) {
+      found[sample::key_of(one)] = required<double>(object, sample::key_of(one));
+    }
+    return found;
+  };
+  return {codes("fail_on"), codes("ignore"), bounds("min"), bounds("max"), text_of(in, "driver")};
+}
+
 // A sample's own object, with what a run adds to it.
 result read_entry(const json& in, const sample::result& said) {
   result one{.sample = said.name,
@@ -52,6 +79,7 @@ result read_entry(const json& in, const sample::result& said) {
              .times = static_cast<std::uint64_t>(std::clamp(optional(in, "times", 1.0), 1.0, 1e12)),
              .seconds = optional<double>(in, "seconds")};
   one.timeline = said.timeline;
+  one.topic = text_of(in, "topic");
   one.all_rounds = sample::read_metrics(in, "all_rounds");
   if (const json* named = sample::find_member(in, "gpu"); named == nullptr || !named->IsNull()) {
     one.ordinal = said.device ? said.device->ordinal : sample::read_ordinal(in, "gpu");
@@ -79,12 +107,9 @@ run_record read_record(const json& in) {
   for (const json& device : array_in(in, "gpus")) {
     name_gpu(run, sample::read_gpu(device)).details = read_facts(device, "details");
   }
-  for (const json& entry : array_in(in, "findings")) {
-    finding& found = run.findings.emplace_back(read_finding(entry));
-    found.blame = text_of(entry, "blame");
-    found.warning = required<std::string>(entry, "severity") == "warning";
-    found.setup = is_setup_mistake(found);
-  }
+  run.findings = read_findings(in, "findings");
+  run.ignored = read_findings(in, "ignored");
+  run.expected = read_expectations(sample::object_in(in, "expected"));
   for (const json& entry : array_in(in, "left_out")) {
     run.left_out.emplace(text_of(entry, "sample"),
                          has(entry, "gpu") ? sample::read_ordinal(entry, "gpu") : every_gpu);

@@ -30,6 +30,15 @@ json write_finding(const finding& one) {
           {"next", one.next}};
 }
 
+json write_expectations(const expectations& asked) {
+  json out{
+      {"fail_on", asked.fail_on}, {"ignore", asked.ignore}, {"min", asked.min}, {"max", asked.max}};
+  if (!asked.driver.empty()) {
+    out["driver"] = asked.driver;
+  }
+  return out;
+}
+
 // What the sample would have printed, had it been able to.
 json stand_in_for(const result& one) {
   const finding& why = one.why;
@@ -43,6 +52,7 @@ json stand_in_for(const result& one) {
 
 json write_result(const result& one) {
   json out = one.original.empty() ? stand_in_for(one) : json::parse(one.original);
+  out["topic"] = one.topic;
   out["gpu"] = write_ordinal(one.ordinal);
   out["seconds"] = to_milliseconds(one.seconds);
   out["times"] = one.times;
@@ -72,7 +82,9 @@ json write_machine(const run_record& run) {
            {"environment", run.environment},
            {"gpus", json::array()},
            {"other_gpus", json::array()},
-           {"findings", json::array()}};
+           {"expected", write_expectations(run.expected)},
+           {"findings", json::array()},
+           {"ignored", json::array()}};
   for (const auto& [ordinal, device] : run.gpus) {
     out["gpus"].emplace_back(json{{"ordinal", ordinal}}).update(write_gpu(device));
   }
@@ -81,6 +93,9 @@ json write_machine(const run_record& run) {
   }
   for (const finding& one : run.findings) {
     out["findings"].push_back(write_finding(one));
+  }
+  for (const finding& one : run.ignored) {
+    out["ignored"].push_back(write_finding(one));
   }
   return out;
 }

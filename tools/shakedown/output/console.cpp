@@ -1,5 +1,6 @@
 #include "output/console.hpp"
 
+#include "model/advice.hpp"
 #include "os/standard_output.hpp"
 
 #include <sys/ioctl.h>
@@ -84,7 +85,7 @@ std::string conditions_in(const sample::timeline& curves) {
 }
 
 void print_case(const finding& one) {
-  line(format("  {}{}{}", one.subject, one.subject.empty() ? "" : ": ", one.reason));
+  line("  " + describe(one));
   detail("    ", "step:", one.step);
   if (const words said = split(one.output, "\r\n"); !said.empty() && said.back() != one.step) {
     detail("    ", "said:", said.back().substr(0, 200));
@@ -107,6 +108,12 @@ void print_samples(const std::vector<sample_entry>& samples) {
                 one.quick ? " [quick]" : "", one.every_gpu ? " [every GPU]" : "",
                 one.alone ? " [alone]" : ""));
     line(format("{:32} needs: {}", "", one.needs.empty() ? "any GPU" : join(one.needs)));
+  }
+}
+
+void print_warning_codes() {
+  for (const sample::code_row* row : warning_rows()) {
+    line(format("{:19} {}", row->name(), row->cause));
   }
 }
 
@@ -177,6 +184,14 @@ void print_findings(const findings& found, std::size_t most) {
     detail("  ", "cause:", first.cause);
     detail("  ", "next:", first.next);
   }
+}
+
+void print_ignored(const findings& ignored) {
+  words lines;
+  for (const auto& [name, cases] : cases_by_code(ignored)) {
+    lines.push_back(format("{}: {}", name, cases));
+  }
+  print_section("Ignored", lines);
 }
 
 void print_verdict(bool good, const std::string& text) {

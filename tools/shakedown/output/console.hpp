@@ -16,6 +16,8 @@ void show_progress(const std::string& text);
 
 void print_samples(const std::vector<sample_entry>& samples);
 
+void print_warning_codes();
+
 /// The host, the driver and the GPUs.
 void print_heading(const run_record& run);
 
@@ -29,6 +31,9 @@ void print_section(const std::string& title, const words& lines);
 
 /// Each cause once, with at most `most` of its cases.
 void print_findings(const findings& found, std::size_t most = 50);
+
+/// One line for each code.
+void print_ignored(const findings& ignored);
 
 void print_verdict(bool good, const std::string& text);
 

@@ -12,103 +12,6 @@ namespace {
 
 using nlohmann::json;
 
-constexpr std::size_t most_unfolded_nodes = 24;
-
-std::string state_of(const node& one) {
-  if (one.failed()) {
-    return "fail";
-  }
-  return one.problems.empty() ? "pass" : "warn";
-}
-
-std::string codes_of(const node& one) {
-  std::set<std::string> codes;
-  for (const finding& problem : one.problems) {
-    codes.insert(problem.code);
-  }
-  return first_few({codes.begin(), codes.end()}, 2);
-}
-
-words cells_of(const node& one, const words& samples, std::optional<int> ordinal) {
-  const auto worst = one.grades(ordinal);
-  words cells;
-  for (const std::string& sample : samples) {
-    cells.emplace_back(worst.contains(sample) ? name_of(worst.at(sample)) : "none");
-  }
-  return cells;
-}
-
-json grid_row(const words& names, const std::string& state, const std::string& note,
-              const words& cells) {
-  return {{"count", names.size()},
-          {"names", join(names)},
-          {"state", state},
-          {"note", note},
-          {"cells", cells}};
-}
-
-json gpu_rows(const node& one, const words& samples) {
-  json rows = json::array();
-  for (const auto& [ordinal, device] : one.run.gpus) {
-    const words cells = cells_of(one, samples, ordinal);
-    rows.push_back(grid_row({format("GPU {}", ordinal)},
-                            std::ranges::count(cells, "fail") > 0 ? "fail" : "pass", "", cells));
-  }
-  return rows;
-}
-
-json node_rows(const fleet& all, const words& samples) {
-  json rows = json::array();
-  for (const std::string state : {"fail", "warn", "pass"}) {
-    // A small fleet has each node's name in its key, and so is not folded.
-    std::map<std::tuple<std::string, std::string, words>, words> alike;
-    for (const node& one : all.nodes) {
-      if (state_of(one) == state) {
-        const std::string own = all.nodes.size() <= most_unfolded_nodes ? one.name : "";
-        alike[{own, codes_of(one), cells_of(one, samples, std::nullopt)}].push_back(one.name);
-      }
-    }
-    for (const auto& [key, names] : alike) {
-      rows.push_back(grid_row(names, state, std::get<1>(key), std::get<2>(key)));
-    }
-  }
-  return rows;
-}
-
-// The numbers of the columns in each of several tables, so that none is wider than the page.
-json bands(std::size_t columns) {
-  constexpr std::size_t widest = 44;
-  const std::size_t count = (columns + widest - 1) / widest;
-  json all = json::array();
-  for (std::size_t column = 0; column < columns; ++column) {
-    all[column * count / columns].push_back(column);
-  }
-  return all;
-}
-
-json grid(const fleet& all) {
-  std::set<std::string> names;
-  std::map<std::string, std::set<std::string>> skipped;
-  for (const node& one : all.nodes) {
-    for (const auto& [which, seen] : one.outcomes) {
-      names.insert(which.first);
-      if (seen.worst == grade::skip) {
-        skipped[seen.why.reason].insert(which.first);
-      }
-    }
-  }
-  json skips = json::array();
-  for (const auto& [reason, who] : skipped) {
-    skips.push_back({{"reason", reason}, {"samples", join({who.begin(), who.end()})}});
-  }
-  const words samples{names.begin(), names.end()};
-  return {
-      {"samples", samples},
-      {"bands", bands(samples.size())},
-      {"rows", all.nodes.size() == 1 ? gpu_rows(all.nodes[0], samples) : node_rows(all, samples)},
-      {"skips", skips}};
-}
-
 int percent(double value, double full) {
   return full > 0 ? static_cast<int>(std::clamp(value / full, 0.0, 1.0) * 100) : 0;
 }
@@ -214,6 +117,32 @@ json table(const std::string& title, const facts& rows) {
   return {{"title", title}, {"rows", pairs}};
 }
 
+facts users(const std::map<std::string, words>& groups) {
+  facts rows;
+  for (const auto& [name, nodes] : groups) {
+    rows[name] = format("{}: {}", count_of(nodes.size(), "node"), first_few(nodes, 3));
+  }
+  return rows;
+}
+
+// What a pass means here.
+json terms(const fleet& all) {
+  std::map<std::string, words> held_to;
+  for (const node& one : all.nodes) {
+    for (const std::string& flag : one.run.expected.flags()) {
+      held_to[flag].push_back(one.name);
+    }
+  }
+  json list = json::array();
+  for (const auto& [title, rows] :
+       {std::pair{"Expected", users(held_to)}, {"Ignored", cases_by_code(all.ignored())}}) {
+    if (!rows.empty()) {
+      list.push_back(table(title, rows));
+    }
+  }
+  return list;
+}
+
 json tables(const fleet& all) {
   if (all.nodes.size() == 1) {
     json list = json::array({table("Machine", all.nodes[0].run.environment)});
@@ -230,13 +159,6 @@ json tables(const fleet& all) {
       equipped[model_of(one.run, every_gpu)].push_back(one.name);
     }
   }
-  const auto users = [](const std::map<std::string, words>& groups) {
-    facts rows;
-    for (const auto& [name, nodes] : groups) {
-      rows[name] = format("{}: {}", count_of(nodes.size(), "node"), first_few(nodes, 3));
-    }
-    return rows;
-  };
   return json::array({table("Drivers", users(all.drivers)), table("GPUs", users(equipped))});
 }
 
@@ -267,7 +189,9 @@ std::string to_html(const fleet& all) {
                                   {"is_fleet", all.nodes.size() > 1},
                                   {"causes", causes_of(all.problems())},
                                   {"timelines", timelines_of(all)},
-                                  {"grid", grid(all)},
+                                  {"grid", grid_of(all)},
+                                  {"nodes", nodes_of(all)},
+                                  {"terms", terms(all)},
                                   {"models", models(all)},
                                   {"tables", tables(all)}});
 }

@@ -54,6 +54,10 @@ std::string to_prometheus(const run_record& run) {
         {host, label("code", one.code), label("severity", one.warning ? "warning" : "error")},
         ",")];
   }
+  values ignored;
+  for (const finding& one : run.ignored) {
+    ++ignored[join({host, label("code", one.code)}, ",")];
+  }
   values gpus;
   for (const auto& [ordinal, device] : run.gpus) {
     gpus[join({host, label("gpu", std::to_string(ordinal)), label("uuid", device.uuid),
@@ -68,6 +72,7 @@ std::string to_prometheus(const run_record& run) {
          gauge("duration_seconds", "How long the last run took.", {{host, run.seconds}}) +
          gauge("gpu_info", "The GPUs that CUDA saw.", gpus) +
          gauge("problems", "Findings and failed samples, by code.", problems) +
+         gauge("ignored", "Warnings that the site accepts, by code.", ignored) +
          gauge("sample_rounds", "How many rounds of a sample ended in each way.", rounds) +
          gauge("measurement", "A metric of a sample: the median of its rounds.", metrics) +
          gauge("steady_measurement", "The figure of a metric that a busy host moves least.",

@@ -1,5 +1,6 @@
 #include "run/run.hpp"
 
+#include "analysis/acceptance.hpp"
 #include "analysis/within_run.hpp"
 #include "model/advice.hpp"
 #include "os/files.hpp"
@@ -42,12 +43,32 @@ void set_seconds(std::vector<sample_entry>& chosen, const run_options& options, 
   }
 }
 
+// Such a limit would fail every node, and only after its run.
+void refuse_futile_limits(const std::vector<sample_entry>& chosen, const expectations& expected) {
+  for (const auto& [flag, bounds] : {std::pair{"--min", &expected.min}, {"--max", &expected.max}}) {
+    for (const auto& [both, value] : *bounds) {
+      const metric_name name{both};
+      const auto sample = std::ranges::find(chosen, name.sample, &sample_entry::name);
+      if (sample == chosen.end()) {
+        throw refusal{format("{} {}: the selection holds no sample {:?}; see shakedown list", flag,
+                             both, name.sample)};
+      }
+      if (!sample->metrics.empty() &&
+          std::ranges::none_of(sample->metrics, [&](const auto& one) { return name.fits(one); })) {
+        throw refusal{format("{} {}: {} has no metric {:?}, only {}", flag, both, name.sample,
+                             name.metric, join(sample->metrics))};
+      }
+    }
+  }
+}
+
 std::vector<sample_entry> select(const catalog& build, const run_options& options) {
   refuse_unless_among(build.samples, options.names, "there is no sample or topic");
   refuse_unless_among(build.samples, options.excluded, "--exclude: there is no sample or topic");
   std::vector<sample_entry> chosen = build.samples;
   std::erase_if(chosen, [&](const sample_entry& one) { return !options.chose(one); });
   refuse_unless_among(chosen, options.required, "--require: the selection holds no");
+  refuse_futile_limits(chosen, options.expected);
   if (options.seconds) {
     set_seconds(chosen, options, *options.seconds);
   }
@@ -132,6 +153,11 @@ run_record run_samples(const catalog& build, const run_options& options, doctor_
     run.findings.push_back(advise("empty_selection", "no sample is selected"));
   }
   print_heading(run);
+  // So that nothing runs beside another process. Other warnings wait for the end, since a link
+  // that is narrow now may only be saving power.
+  if (options.expected.fails_on("gpu_in_use")) {
+    weigh(run.findings, {.fail_on = {"gpu_in_use"}}, run.ignored);
+  }
   if (run.complete && passed(run)) {
     watch watcher{run, doctor, std::ranges::any_of(samples, &sample_entry::every_gpu)};
     run_rounds(run, one_round(samples, run, options, doctor), options, doctor, watcher, start);
@@ -141,6 +167,7 @@ run_record run_samples(const catalog& build, const run_options& options, doctor_
   }
   run.seconds = now() - start;
   conclude(run);
+  hold_to(options.expected, run, outcomes_of(run));
   return run;
 }
 

@@ -26,6 +26,7 @@ struct run_options {
   std::optional<double> timeout;
   std::optional<double> step_timeout;
   std::uint64_t seed = 1;
+  expectations expected;
 
   [[nodiscard]] bool chose(const sample_entry& sample) const;
 };

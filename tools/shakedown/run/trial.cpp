@@ -152,6 +152,7 @@ std::optional<result> attempt::outcome() const {
     return std::nullopt; // a wrapper turned the signal into an exit code
   }
   one.sample = what_.sample->name;
+  one.topic = what_.sample->topic;
   one.ordinal = what_.ordinal;
   one.seed = what_.seed;
   one.seconds = end.seconds;

@@ -1,0 +1,91 @@
+// CLI11 parses the file. Its set_config() would also apply it, but would drop a whole list of the
+// site's as soon as a script gave that flag once, and would pass over a key that is repeated.
+#include "cli/config_file.hpp"
+
+#include "os/files.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <sstream>
+#include <stdexcept>
+
+namespace shakedown {
+namespace {
+
+// CLI11 takes a comment within an array for a part of it. No value has a '#'.
+std::string without_comments(const std::string& text) {
+  std::string kept;
+  for (const std::string& line : split(text, "\r\n")) {
+    kept += line.substr(0, line.find('#')) + '\n';
+  }
+  return kept;
+}
+
+const setting& setting_for(const CLI::ConfigItem& item) {
+  words keys;
+  for (const setting& one : every_setting()) {
+    if (item.fullname() == one.key) {
+      return one;
+    }
+    keys.emplace_back(one.key);
+  }
+  if (item.name == "++") { // how CLI11 tells that a section begins
+    throw std::invalid_argument{format("[{}] is a section, and this file has none: every command "
+                                       "takes the keys that it needs",
+                                       join(item.parents, "."))};
+  }
+  throw std::invalid_argument{format("{:?} is not a key; write KEY = VALUE, with one of {}",
+                                     item.fullname().substr(0, 100), join(keys))};
+}
+
+words values_of(const CLI::ConfigItem& item, const setting& which) {
+  if (which.takes == setting::shape::one) {
+    return item.inputs;
+  }
+  words values;
+  for (const std::string& input : item.inputs) {
+    if (input != "%%") { // what CLI11 puts between the lists of a key that is repeated
+      const words parts = split(input, ",");
+      values.insert(values.end(), parts.begin(), parts.end());
+    }
+  }
+  return values;
+}
+
+void store(const CLI::ConfigItem& item, settings& to, std::set<std::string>& seen) {
+  const setting& which = setting_for(item);
+  const words values = values_of(item, which);
+  try {
+    if (std::ranges::count(item.inputs, "") > 0) {
+      throw std::invalid_argument{"the value is empty"};
+    }
+    if (which.takes == setting::shape::one &&
+        (values.size() != 1 || !seen.insert(which.key).second)) {
+      throw std::invalid_argument{"it takes one value"};
+    }
+    for (const std::string& value : values) {
+      which.store(to, join(split(value, " \t"), " "));
+    }
+  } catch (const std::invalid_argument& problem) {
+    throw std::invalid_argument{format("{}: {}", which.key, problem.what())};
+  }
+}
+
+} // namespace
+
+settings read_config(const std::string& path) {
+  std::istringstream text{without_comments(read_text(path))};
+  try {
+    settings found;
+    std::set<std::string> seen;
+    for (const CLI::ConfigItem& item : CLI::ConfigTOML{}.from_config(text)) {
+      store(item, found, seen);
+    }
+    return found;
+  } catch (const std::exception& problem) {
+    throw refusal{format("{}: {}", path, problem.what())};
+  }
+}
+
+} // namespace shakedown

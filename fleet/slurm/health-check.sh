@@ -9,9 +9,8 @@
 # It exits with 0 if the node is good or in use, 1 if it failed, and 2 if it could not be tested.
 set -uo pipefail
 
-# slurmd gives it almost no environment.
-export PATH=${PATH:+$PATH:}/usr/local/bin:/usr/bin:/bin
-program=$(dirname "$(realpath "$0")")/../../../bin/shakedown
+# shellcheck source=fleet/slurm/common.sh
+source "$(dirname "$(realpath "$0")")/common.sh" || exit 2
 node=${SLURMD_NODENAME:-$(hostname -s)}
 seconds=${SHAKEDOWN_SECONDS:-45} # Slurm ends a health check after 60
 
@@ -19,22 +18,6 @@ seconds=${SHAKEDOWN_SECONDS:-45} # Slurm ends a health check after 60
 refuse() {
   echo "health-check.sh: $1" >&2
   exit 2
-}
-
-# First the one of the same install as the slurmd that started this, perhaps through a wrapper.
-find_scontrol() {
-  local pid=$PPID daemon candidates=() each
-  while ((pid > 1)); do
-    daemon=$(readlink "/proc/$pid/exe")
-    [[ $daemon != */sbin/slurm* ]] || candidates+=("${daemon%/sbin/*}/bin/scontrol")
-    pid=$(awk '$1 == "PPid:" { print $2 }' "/proc/$pid/status") || break
-  done
-  candidates+=("$(command -v scontrol)")
-  [[ -z ${SLURM_CONF-} ]] || candidates+=("$(dirname "$SLURM_CONF")/../bin/scontrol")
-  for each in "${candidates[@]}" {/opt,/usr/local,/cm/shared/apps,/cm/local/apps}/slurm{,/current}/bin/scontrol; do
-    [[ ! -x $each ]] || { echo "$each" && return; }
-  done
-  return 1
 }
 
 # A drained node does not count as idle, so it keeps the reason that it has.
@@ -46,39 +29,14 @@ is_idle() {
   [[ ${BASH_REMATCH[1]} =~ ^IDLE(\+(CLOUD|DYNAMIC[A-Z_]*|PLANNED|RESERVED))*$ ]]
 }
 
-# first_case PATTERN [UNLESS] prints the code and first case of the first heading that matches.
-first_case() {
-  awk -v wanted="$1" -v unless="${2:-^$}" '$0 ~ wanted && $0 !~ unless {
-    code = $2; getline; sub(/^ +/, ""); print code ": " $0; exit
-  }' <<<"$output"
-}
-
-[[ $seconds =~ ^[1-9][0-9]{0,3}$ ]] || refuse "SHAKEDOWN_SECONDS is not a whole number of seconds"
-[[ -x $program ]] || refuse "$program is missing; run this script from its place in the install"
-scontrol=${SHAKEDOWN_SCONTROL:-$(find_scontrol 2>/dev/null)} ||
-  refuse "scontrol was not found; set SHAKEDOWN_SCONTROL to it"
+find_programs
 is_idle || exit 0
-
-# A hang should show before the time is up, but a healthy driver can take seconds to start.
-stall=$((seconds < 20 ? 10 : seconds < 40 ? seconds / 2 : 20))
-output=$(timeout --kill-after=3 $((seconds + 5)) "$program" run --quick --budget "$seconds" \
-  --step-timeout "$stall" "$@" 2>&1 </dev/null)
-status=$?
-if ((status == 0)); then
-  first_case '^WARNING out_of_time' >&2
-  exit 0
-fi
-# Whatever the status: a full disk excuses no GPU.
-cause=$(first_case '^ERROR ' '[(](a mistake in the set-up|the build is wrong)')
-if [[ -z $cause ]]; then
-  mistake=$(first_case '^ERROR ')
-  refuse "${mistake:-the run ended with status $status: ${output##*$'\n'}}"
-fi
+quick_check "$seconds" "$@" && exit 0
+[[ -n $cause ]] || refuse "$(mistake)"
 echo "$output"
 
 # A job that has started since may have taken the GPU's memory. The next idle check will tell.
 if is_idle; then
-  "$scontrol" update "NodeName=$node" State=DRAIN "Reason=shakedown: ${cause:0:300}" ||
-    refuse "$node could not be drained"
+  drain_for "$node" "$cause" || refuse "$node could not be drained"
 fi
 exit 1

@@ -8,6 +8,7 @@
 #
 #SBATCH --job-name=shakedown
 #SBATCH --exclusive
+#SBATCH --mem=0
 #SBATCH --ntasks-per-node=1
 #SBATCH --time=30
 #SBATCH --no-kill
@@ -35,12 +36,29 @@ done
 # A result has the host's name, which need not be Slurm's name for the node.
 hosts=$(sinfo --all --noheader --Node --nodes="$SLURM_JOB_NODELIST" --format=%n | sort -u)
 
+# run_on_node PROGRAM FLAG... tells it how many GPUs Slurm has given the step there. A step that
+# asked for none has them all, unless a cgroup hides them.
+# shellcheck disable=SC2329 # srun does
+run_on_node() {
+  local gres all count
+  gres=$(sinfo --all --noheader --Node --nodes="$SLURMD_NODENAME" --format=%G | sed 's/([^)]*)//g;q')
+  all=$(awk -v RS=, -F: '$1 == "gpu" { all += $NF } END { print all + 0 }' <<<"$gres")
+  count=${SLURM_GPUS_ON_NODE:-$all}
+  ((count >= all)) || echo "shakedown.sbatch: the job asked for only $count of this node's $all GPUs" >&2
+  # CUDA need not show every MIG instance.
+  if ((count == 0)) || [[ $gres =~ [0-9]g\.[0-9]+gb || ${CUDA_VISIBLE_DEVICES-} == *MIG-* ]]; then
+    count=
+  fi
+  exec "$1" run ${count:+--gpus "$count"} "${@:2}"
+}
+
 # USR1 comes just before the time limit, so that a node that hangs does not cost the report.
 late=false
 trap 'late=true' USR1
 srun --label --no-kill --kill-on-bad-exit=0 --wait=0 \
   --ntasks="$SLURM_JOB_NUM_NODES" --ntasks-per-node=1 \
-  "$program" run --out "${folder//%/%%}/%h.json" "$@" &
+  "$BASH" -c "$(declare -f run_on_node)"'; run_on_node "$@"' - \
+  "$program" --out "${folder//%/%%}/%h.json" "$@" &
 step=$!
 status=0
 wait "$step" || status=1

@@ -8,13 +8,14 @@
 //   FAKE_CHATTER                if 1, cuInit prints on standard output
 //   FAKE_MIG, FAKE_MPS, FAKE_INTEGRATED, FAKE_COMPUTE_MODE
 //   FAKE_LATER                  a file of NAME=NUMBER lines, which outrank the variables once it
-//   exists
+//                               exists; %h in its name is the host's
 //
 // nvml_*.cpp have a further setting for each fact that they tell.
 #pragma once
 
 #include <unistd.h>
 
+#include <array>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
@@ -22,9 +23,18 @@
 
 namespace fake {
 
+inline std::string on_this_host(std::string name) {
+  std::array<char, 256> host{};
+  if (const std::size_t at = name.find("%h"); at != std::string::npos) {
+    gethostname(host.data(), host.size() - 1);
+    name.replace(at, 2, host.data());
+  }
+  return name;
+}
+
 inline int setting(const char* name, int fallback) {
   if (const char* later = std::getenv("FAKE_LATER")) {
-    std::ifstream lines{later};
+    std::ifstream lines{on_this_host(later)};
     for (std::string line; std::getline(lines, line);) {
       if (line.starts_with(std::string{name} + '=')) {
         return std::stoi(line.substr(line.find('=') + 1));

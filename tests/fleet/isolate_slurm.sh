@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
-# Runs test_slurm.py in namespaces of its own, or skips. In them it can reach no real cluster, and
+# Usage: isolate_slurm.sh PART
+# Runs test_PART.py in namespaces of its own, or skips. In them it can reach no real cluster, and
 # the kernel ends every daemon when the test ends.
 set -euo pipefail
 PATH=$PATH:/usr/sbin:/sbin
+name=fleet.$1
 
 skip() {
-  echo "SKIP fleet.slurm: $1; see docs/building.md"
+  echo "SKIP $name: $1; see docs/building.md"
   exit 77
 }
 
@@ -23,5 +25,5 @@ ISOLATED=1 exec "${isolate[@]}" bash -ec '
   ip link set lo up
   ip address add 127.0.0.2/8 dev lo
   mount -t tmpfs none /etc/slurm
-  bash "$0" fleet.slurm
-  exit' "$(dirname "$0")/../python/pytest.sh"
+  bash "$0" "$1"
+  exit' "$(dirname "$0")/../python/pytest.sh" "$name"

@@ -7,28 +7,12 @@ import shlex
 import shutil
 import subprocess
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
-from cluster import Cluster
+from cluster import IDLE, Cluster
 from harness import HOSTILE, Done, Machine, codes, is_plain, load
 from installing import NO_DRIVER, attempt, succeed
-
-IDLE = {"n1": "idle", "n2": "idle"}
-
-
-@pytest.fixture
-def slurm(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Cluster]:
-    """A new one for each test: a node that is resumed takes a minute or more to count as idle."""
-    cluster = Cluster(tmp_path_factory.mktemp("slurm"))
-    yield cluster
-    cluster.stop()
-
-
-@pytest.fixture
-def machine(tmp_path: Path) -> Machine:
-    return Machine(tmp_path)
 
 
 class Batch:
@@ -36,11 +20,12 @@ class Batch:
         self.slurm, self.prefix, self.folder = slurm, prefix, folder
         self.results = folder / "100%h $(of) results"
         self.job = ""
+        self.asks: list[str] = []
 
     def submit(self, *flags: object, **env: str) -> Batch:
         path = {"PATH": f"{self.prefix}/bin:{os.environ['PATH']}"}
         script = self.prefix / "share/shakedown/slurm/shakedown.sbatch"
-        line = ["sbatch", "--parsable", "--nodes=2", script, self.results.name, *flags]
+        line = ["sbatch", "--parsable", "--nodes=2", *self.asks, script, self.results.name, *flags]
         self.job = succeed(*line, cwd=self.folder, env=path | env).strip()
         return self
 
@@ -91,6 +76,22 @@ def test_a_job_names_the_node_that_hangs(batch: Batch, machine: Machine, prefix:
     assert "beta: it has no result" in output
 
 
+@pytest.mark.parametrize("gres", [{"n1": "gpu:2", "n2": "gpu:2"}])
+def test_a_job_has_all_the_memory_and_expects_slurms_gpus(batch: Batch, machine: Machine) -> None:
+    def run(name: str, asks: list[str], *flags: str, gpus: int) -> tuple[int, str]:
+        batch.results, batch.asks = batch.folder / name, asks
+        line = [*machine.line("run")[1:], *flags]
+        return batch.submit(*line, **machine.env, FAKE_DEVICES=str(gpus)).finish()
+
+    assert run("whole", ["--gpus-per-node=2"], gpus=2)[0] == 0
+    assert "mem=2000M" in succeed("scontrol", "show", "job", batch.job)
+    status, output = run("lost", [], gpus=1)
+    assert status == 1 and "beta: CUDA sees 1 GPU, and --gpus asks for 2" in output
+    status, output = run("part", ["--gpus-per-node=1", "--mem=100"], gpus=1)
+    assert status == 0 and "asked for only 1 of this node's 2 GPUs" in output
+    assert run("told", [], "--gpus", "3", gpus=3)[0] == 0
+
+
 def health_check(prefix: Path) -> Path:
     return prefix / "share/shakedown/slurm/health-check.sh"
 
@@ -100,7 +101,7 @@ def test_slurmd_drains_nodes_with_no_driver_once_they_are_idle(
 ) -> None:
     job = slurm.occupy("n2")
     check = shlex.join(["env", f"LD_AUDIT={NO_DRIVER['LD_AUDIT']}", str(health_check(prefix))])
-    slurm.check_health_with(f"{check}; echo $? >>{tmp_path}/$SLURMD_NODENAME")
+    slurm.set_hook("health-check", f"{check}; echo $? >>{tmp_path}/$SLURMD_NODENAME")
     slurm.wait_for(n1="drained")
     slurm.wait_until(lambda: (tmp_path / "n2").exists() and (tmp_path / "n2").read_text())
     assert set((tmp_path / "n2").read_text().split()) == {"0"}
@@ -227,6 +228,19 @@ def test_a_mistake_in_the_set_up_drains_nothing(
     ]:
         assert done.returncode == 2 and culprit in done.stderr
     assert slurm.show("%T") == IDLE
+
+
+def test_a_sites_warning_drains_but_lack_of_time_does_not(
+    slurm: Cluster, prefix: Path, machine: Machine, tmp_path: Path
+) -> None:
+    (tmp_path / "site").write_text("fail-on = warning")
+    site = ["--config", str(tmp_path / "site")]
+    machine.install("pass_quick", "slow_quick")
+    hurry = {"SHAKEDOWN_SECONDS": "3", "STEPS": "100", "STEP_SECONDS": "0.2"}
+    assert check_n1(prefix, machine, *site, **hurry).returncode == 2
+    machine.install("pass_quick")
+    assert check_n1(prefix, machine, *site, FAKE_WIDTH="1").returncode == 1
+    assert slurm.show("%E")["n1"].startswith("shakedown: pcie_narrow: GPU 0 has a PCIe link of x1")
 
 
 def test_a_mistake_excuses_no_fault(slurm: Cluster, prefix: Path, machine: Machine) -> None:

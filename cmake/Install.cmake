@@ -12,10 +12,15 @@ function(_shakedown_install_samples)
 endfunction()
 cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _shakedown_install_samples)
 
-install(PROGRAMS fleet/slurm/health-check.sh fleet/slurm/shakedown.sbatch
+install(PROGRAMS fleet/slurm/health-check.sh fleet/slurm/job-check.sh fleet/slurm/rollout.sh
+                 fleet/slurm/shakedown.sbatch
         DESTINATION share/shakedown/slurm)
-install(PROGRAMS fleet/kubernetes/jobs.sh DESTINATION share/shakedown/kubernetes)
-install(FILES fleet/kubernetes/Containerfile fleet/kubernetes/job.yaml
+install(FILES fleet/slurm/common.sh fleet/slurm/nodes.sh DESTINATION share/shakedown/slurm)
+install(PROGRAMS fleet/kubernetes/collect.sh fleet/kubernetes/jobs.sh fleet/kubernetes/label.sh
+        DESTINATION share/shakedown/kubernetes)
+install(FILES fleet/kubernetes/Containerfile fleet/kubernetes/collector.yaml
+              fleet/kubernetes/common.sh fleet/kubernetes/init-container.yaml
+              fleet/kubernetes/job.yaml
         DESTINATION share/shakedown/kubernetes)
 install(DIRECTORY samples DESTINATION share/shakedown REGEX "/samples/[^/]+/[^/]+/build$" EXCLUDE)
 install(FILES tools/shakedown/result.schema.json DESTINATION share/shakedown)

@@ -25,6 +25,17 @@ spec:
         fsGroup: 65534
         seccompProfile:
           type: RuntimeDefault
+      initContainers:
+        - name: folder
+          image: "@IMAGE@"
+          command: ["mkdir", "-p", "/results/"]
+          securityContext:
+            allowPrivilegeEscalation: false
+            capabilities:
+              drop: ["ALL"]
+          volumeMounts:
+            - name: results
+              mountPath: /results
       containers:
         - name: shakedown
           image: "@IMAGE@"
@@ -39,7 +50,13 @@ spec:
           volumeMounts:
             - name: results
               mountPath: /results
+            - name: config
+              mountPath: /etc/shakedown
       volumes:
+        - name: config
+          configMap:
+            name: shakedown-config
+            optional: true
         - name: results
           persistentVolumeClaim:
             claimName: shakedown-results

@@ -1,37 +1,42 @@
 #!/usr/bin/env bash
 # Prints job.yaml once for each node.
 #
-# Usage: jobs.sh IMAGE GPUS NODE... | kubectl create -f -
+# Usage: jobs.sh [--into NAME] [--baseline NAME] IMAGE GPUS NODE... [-- FLAG...] | kubectl create -f -
+#
+# Each NAME is a folder in the claim: for the results, and of earlier ones to compare with. The flags
+# are for `shakedown run`.
 set -euo pipefail
-export LC_ALL=C
+here=$(dirname "$(realpath "$0")")
+# shellcheck source=fleet/kubernetes/common.sh
+source "$here/common.sh"
 
-refuse() {
-  echo "jobs.sh: $1" >&2
-  exit 2
-}
-
-(($# >= 3)) || refuse "usage: jobs.sh IMAGE GPUS NODE..."
+into='' baseline=''
+while [[ ${1-} == --into || ${1-} == --baseline ]]; do
+  check_folder "${2-}"
+  printf -v "${1#--}" %s "$2/"
+  shift 2
+done
+(($# >= 3)) || refuse "usage: jobs.sh [--into NAME] [--baseline NAME] IMAGE GPUS NODE... [-- FLAG...]"
 image=$1
 gpus=$2
-shift 2
-
-# All are checked first, so that kubectl gets every Job or none, and nothing is read as YAML.
-[[ $image =~ ^[A-Za-z0-9][A-Za-z0-9_./:@-]*$ ]] || refuse "${image@Q} is not an image's name"
+check_image "$image"
 [[ $gpus =~ ^[1-9][0-9]*$ ]] || refuse "${gpus@Q} is not a number of GPUs"
-label='[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?'
-declare -A node_of
-nodes=("${@#node/}") # as kubectl get nodes -o name spells them
-for node in "${nodes[@]}"; do
-  [[ $node =~ ^$label(\.$label)*$ ]] || refuse "${node@Q} is not a node's name"
-  host=${node%%.*}
-  [[ -z ${node_of[$host]-} ]] || refuse "${node_of[$host]} and $node would both write $host.json"
-  node_of[$host]=$node
+[[ -z $baseline || $baseline != "$into" ]] || refuse "the results would replace their baseline"
+read_nodes "${@:3}"
+
+more=
+for flag in ${baseline:+--baseline "/results/$baseline%h.json"} "${flags[@]}"; do
+  [[ $flag =~ ^[[:print:]]+$ ]] || refuse "${flag@Q} is empty, or is not plain ASCII"
+  flag=${flag//\$/\$\$} # or Kubernetes would expand $(NAME)
+  more+=", '${flag//\'/\'\'}'"
 done
 
-template=$(<"$(dirname "$(realpath "$0")")/job.yaml")
+template=$(<"$here/job.yaml")
+template=${template//\"\/results\//\"/results/$into}
 for node in "${nodes[@]}"; do
   job=${template//@NODE@/$node}
   job=${job//@HOST@/${node%%.*}}
   job=${job//@GPUS@/$gpus}
-  printf -- '---\n%s\n' "${job//@IMAGE@/$image}"
+  job=${job//@IMAGE@/$image}
+  printf -- '---\n%s%%h.json"%s%s\n' "${job%%'%h.json"'*}" "$more" "${job#*'%h.json"'}"
 done

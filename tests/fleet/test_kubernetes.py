@@ -1,14 +1,18 @@
-"""The installed Jobs, against Kubernetes' schema. Nothing here runs a cluster or a container."""
+"""The installed manifests, against Kubernetes' schema, and the scripts over a stand-in kubectl.
+
+Nothing here runs a cluster or a container.
+"""
 
 from __future__ import annotations
 
+import os
 import re
 from pathlib import Path
 
 import kubernetes_validate
 import pytest
 import yaml
-from harness import Done, Json, Machine
+from harness import SHAKEDOWN, Done, Json, Machine, errors, load, made_up_run, save
 from installing import attempt
 
 IMAGE = "registry.example.org/shakedown:1"
@@ -64,9 +68,121 @@ def test_the_command_takes_the_jobs_arguments(jobs: list[Json], tmp_path: Path) 
         [IMAGE, "2", "a", 'b"\n      hostPID: true'],
         [IMAGE, "2", "a", ""],
         [IMAGE, "2", "a.east", "a.west"],
+        [IMAGE, "2", "--", "--quick"],
+        [IMAGE, "2", "a", "--", "x\n      hostPID: true"],
+        ["--into", "../up", IMAGE, "2", "a"],
+        ["--into", "a", "--baseline", "a", IMAGE, "2", "a"],
     ],
 )
 def test_bad_input_prints_no_job(prefix: Path, arguments: list[str]) -> None:
     done = print_jobs(prefix, *arguments)
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr.startswith("jobs.sh: ")
+
+
+def run_pod(job: Json, machine: Machine, claim: Path, **env: str) -> int:
+    """Runs its two containers' commands here, with `claim` for the volume."""
+    kubernetes_validate.validate(job, VERSION, strict=True)
+    pod = job["spec"]["template"]["spec"]
+    first, second = (
+        [word.replace("/results", str(claim)) for word in line]
+        for line in (pod["initContainers"][0]["command"], pod["containers"][0]["args"])
+    )
+    assert attempt(*first).returncode == 0
+    return machine.call(*second, **env).returncode
+
+
+def test_a_baseline_and_a_sites_flags(prefix: Path, machine: Machine, tmp_path: Path) -> None:
+    before = yaml.safe_load(print_jobs(prefix, "--into", "before", IMAGE, "1", "a").stdout)
+    line = ["--into", "after", "--baseline", "before", IMAGE, "1", "a", "--", "--expect-driver=595"]
+    after = yaml.safe_load(print_jobs(prefix, *line).stdout)
+    assert run_pod(before, machine, tmp_path) == 0
+    assert run_pod(after, machine, tmp_path, FAKE_RELEASE="595") == 0
+    assert run_pod(after, machine, tmp_path, RATE="5") == 1
+    assert errors(load(next(tmp_path.glob("after/*.json")))) == ["wrong_driver", "slower"]
+
+
+def test_a_flag_stays_one_argument(prefix: Path) -> None:
+    text = """a'], "b" & \\n #@IMAGE@ %h.json" $(HOME)"""
+    job = yaml.safe_load(print_jobs(prefix, IMAGE, "1", "a", "--", text).stdout)
+    assert job["spec"]["template"]["spec"]["containers"][0]["args"][5:] == [text.replace("$", "$$")]
+
+
+def test_the_init_container_checks_the_gpus_of_the_work(prefix: Path, machine: Machine) -> None:
+    pod = yaml.safe_load((prefix / "share/shakedown/kubernetes/init-container.yaml").read_text())
+    kubernetes_validate.validate(pod, VERSION, strict=True)
+    (check,), (work,) = pod["spec"]["initContainers"], pod["spec"]["containers"]
+    assert check["resources"] == work["resources"]
+    for sample, status in [("pass_quick", 0), ("mismatch_quick", 1)]:
+        machine.install(sample)
+        assert machine.call(*check["args"]).returncode == status
+
+
+# Its Job ends at the second question.
+KUBECTL = """#!/bin/sh
+here=$(dirname "$0")
+printf '%s\\n' "$*" >>"$here/calls"
+case $1 in
+get) [ "$(grep -c ^get "$here/calls")" = 1 ] && echo "a: FailureTarget" || echo "a: Failed" ;;
+create) cat >"$here/pod.yaml" && echo pod/collector ;;
+cp) cp -r "$here/claim/${4#*:/results/}/." "$5" ;;
+esac
+"""
+
+
+class Admin:
+    def __init__(self, prefix: Path, folder: Path) -> None:
+        self.scripts, self.folder = prefix / "share/shakedown/kubernetes", folder
+        (folder / "kubectl").write_text(KUBECTL)
+        (folder / "kubectl").chmod(0o755)
+        (folder / "calls").touch()
+
+    def call(self, script: str, *arguments: str) -> Done:
+        env = {"PATH": f"{self.folder}:{os.environ['PATH']}", "SHAKEDOWN": SHAKEDOWN}
+        return attempt(self.scripts / script, *arguments, cwd=self.folder, env=env)
+
+    def calls(self) -> list[str]:
+        return (self.folder / "calls").read_text().splitlines()
+
+
+def test_collecting_the_report_and_labelling_the_nodes(prefix: Path, tmp_path: Path) -> None:
+    admin, claim = Admin(prefix, tmp_path), tmp_path / "claim/after"
+    claim.mkdir(parents=True)
+    odd = {"findings": [{"code": "x --all shakedown/verdict=pass", "severity": "error"}]}
+    changes = {"a": {}, "b": {}, "old": {"environment": {"driver.version": "570.1"}}, "odd": odd}
+    for host, change in changes.items():
+        save(claim / f"{host}.json", made_up_run(host) | change)
+    nodes = ["node/a.example.org", "b", "old", "odd", "busy"]
+    done = admin.call("collect.sh", IMAGE, "after", *nodes, "--", "--expect-driver", "580")
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (1, "FAIL 3 of 5 nodes failed")
+    assert [one.split()[0] for one in admin.calls()] == [
+        "get",
+        "get",
+        "create",
+        "wait",
+        "cp",
+        "delete",
+    ]
+    kubernetes_validate.validate(
+        yaml.safe_load((tmp_path / "pod.yaml").read_text()), VERSION, strict=True
+    )
+    assert "busy" in (tmp_path / "after/report.html").read_text(encoding="utf-8")
+    assert "exists here" in admin.call("collect.sh", IMAGE, "after", *nodes).stderr
+
+    assert admin.call("label.sh", "after/verdicts.tsv", *nodes, "new").returncode == 0
+    assert {one.removeprefix("label --overwrite nodes ") for one in admin.calls()[6:]} == {
+        "a.example.org b shakedown/verdict=pass shakedown/code-",
+        "old shakedown/verdict=fail shakedown/code=wrong_driver",
+        "odd shakedown/verdict=fail shakedown/code=unknown",
+        "busy new shakedown/verdict=untested shakedown/code-",
+    }
+
+
+def test_nothing_is_labelled_or_left_after_a_mistake(prefix: Path, tmp_path: Path) -> None:
+    admin = Admin(prefix, tmp_path)
+    save(tmp_path / "a.json", made_up_run("a"))
+    for arguments in (["a.json", "a"], ["absent", "a"], ["calls", "--all"]):
+        assert admin.call("label.sh", *arguments).returncode == 2
+    assert admin.calls() == []
+    assert admin.call("collect.sh", IMAGE, "absent", "a").returncode == 2
+    assert admin.calls()[-1].startswith("delete") and not (tmp_path / "absent").exists()

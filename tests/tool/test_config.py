@@ -111,6 +111,7 @@ def test_flags_and_later_files_add_to_it_and_win(machine: Machine, tmp_path: Pat
         ("expect-driver = [580, 595]", "expect-driver: it takes one value"),
         ("expect-driver = []", "expect-driver: it takes one value"),
         ('{"fail-on": "warning"}', "is not a key"),
+        ("", "it has no KEY = VALUE"),
         (HOSTILE, "site: "),
     ],
 )

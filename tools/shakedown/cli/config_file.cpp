@@ -79,7 +79,11 @@ settings read_config(const std::string& path) {
   try {
     settings found;
     std::set<std::string> seen;
-    for (const CLI::ConfigItem& item : CLI::ConfigTOML{}.from_config(text)) {
+    const std::vector<CLI::ConfigItem> items = CLI::ConfigTOML{}.from_config(text);
+    if (items.empty()) { // as a copy that failed leaves it, and every node would then pass
+      throw std::invalid_argument{"it has no KEY = VALUE"};
+    }
+    for (const CLI::ConfigItem& item : items) {
       store(item, found, seen);
     }
     return found;

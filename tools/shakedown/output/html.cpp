@@ -133,9 +133,15 @@ json terms(const fleet& all) {
       held_to[flag].push_back(one.name);
     }
   }
+  facts asked = users(held_to);
+  for (const auto& [flag, nodes] : held_to) {
+    if (nodes.size() == all.nodes.size()) {
+      asked[flag] = nodes.size() == 1 ? "" : "every node";
+    }
+  }
   json list = json::array();
   for (const auto& [title, rows] :
-       {std::pair{"Expected", users(held_to)}, {"Ignored", cases_by_code(all.ignored())}}) {
+       {std::pair{"Expected", asked}, {"Ignored", cases_by_code(all.ignored())}}) {
     if (!rows.empty()) {
       list.push_back(table(title, rows));
     }

@@ -4,7 +4,7 @@
 # Usage: label.sh VERDICTS NODE...
 #
 # VERDICTS is from `shakedown report --verdicts`. shakedown/verdict becomes pass, fail, or untested
-# if the node has no result. shakedown/code is the first cause of a failure.
+# if the node has no result. shakedown/code is the first cause of a failure, or none.
 set -euo pipefail
 # shellcheck source=fleet/kubernetes/common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
@@ -23,7 +23,7 @@ while IFS=$'\t' read -r host verdict codes || [[ -n $host ]]; do
   [[ $code =~ ^[a-z0-9]([a-z0-9_]{0,61}[a-z0-9])?$ ]] || code=unknown
   key="host ${host,,}"
   if [[ $verdict == pass ]]; then # of two results, a failure counts
-    labels_of[$key]=${labels_of[$key]-shakedown/verdict=pass shakedown/code-}
+    labels_of[$key]=${labels_of[$key]-shakedown/verdict=pass shakedown/code=none}
   elif [[ $code != missing_node ]]; then
     labels_of[$key]="shakedown/verdict=fail shakedown/code=$code"
   fi
@@ -31,7 +31,7 @@ done <"$1"
 
 for node in "${nodes[@]}"; do
   key="host ${node%%.*}"
-  nodes_with[${labels_of[$key]-shakedown/verdict=untested shakedown/code-}]+=" $node"
+  nodes_with[${labels_of[$key]-shakedown/verdict=untested shakedown/code=none}]+=" $node"
 done
 status=0
 for labels in "${!nodes_with[@]}"; do

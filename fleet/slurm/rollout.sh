@@ -67,7 +67,7 @@ wait_for_nodes() {
   while true; do
     busy=()
     for node in "${nodes[@]}"; do
-      ! is_ours "$node" || is_quiet "$node" || busy+=("$node")
+      ! is_ours "$node" || is_quiet "$node" || busy+=("$node (${state[$node]})")
     done
     ((${#busy[@]} > 0)) || break
     [[ ${busy[*]} == "$said" ]] || echo "waiting for ${busy[*]}"

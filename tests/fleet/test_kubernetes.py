@@ -171,10 +171,10 @@ def test_collecting_the_report_and_labelling_the_nodes(prefix: Path, tmp_path: P
 
     assert admin.call("label.sh", "after/verdicts.tsv", *nodes, "new").returncode == 0
     assert {one.removeprefix("label --overwrite nodes ") for one in admin.calls()[6:]} == {
-        "a.example.org b shakedown/verdict=pass shakedown/code-",
+        "a.example.org b shakedown/verdict=pass shakedown/code=none",
         "old shakedown/verdict=fail shakedown/code=wrong_driver",
         "odd shakedown/verdict=fail shakedown/code=unknown",
-        "busy new shakedown/verdict=untested shakedown/code-",
+        "busy new shakedown/verdict=untested shakedown/code=none",
     }
 
 

@@ -64,9 +64,9 @@ def test_a_whole_rollout(site: Site, slurm: Cluster) -> None:
     assert early.returncode == 1 and "n2: left alone: it is still MIXED+DRAIN" in early.stdout
     line = [site.script, "wait", "n[1-2]"]
     with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as waiting:
-        assert waiting.stdout and waiting.stdout.readline() == "waiting for n2\n"
+        assert waiting.stdout and waiting.stdout.readline() == "waiting for n2 (MIXED+DRAIN)\n"
         succeed("scancel", job)
-        assert waiting.stdout.read() == "n1: ready\nn2: ready\n"
+        assert waiting.stdout.read().endswith("n1: ready\nn2: ready\n")
     assert site.step("test", "n2", "before", *site.flags).returncode == 0
     assert slurm.show("%T") == DRAINED
 
@@ -156,6 +156,14 @@ def test_only_a_complete_pass_resumes(site: Site, slurm: Cluster) -> None:
     for cut_short in ("late", "ended"):  # on the node too
         slurm.wait_until((site.folder / cut_short / "alpha.json").exists)
         assert load(site.folder / cut_short / "alpha.json")["complete"] is False
+
+
+def test_a_node_that_does_not_answer_holds_up_no_other(site: Site, slurm: Cluster) -> None:
+    site.step("drain", "n[1-2]")
+    slurm.halt("n1")
+    done = site.resume("after")
+    assert "alpha: it has no result" in done.stdout and "n1: stays in the rollout" in done.stdout
+    assert (done.returncode, site.drained()) == (1, {"n1"})
 
 
 def test_a_parallel_shell_that_loses_the_exit_status(site: Site, slurm: Cluster) -> None:

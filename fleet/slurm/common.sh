@@ -67,7 +67,8 @@ quick_check() {
 
 # Why the run in $output and $status gave no verdict on the machine.
 mistake() {
-  local first
+  local first refusal
   first=$(first_case '^ERROR ')
-  echo "${first:-the run ended with status $status: ${output##*$'\n'}}"
+  refusal=$(grep -m1 '^shakedown: ' <<<"$output") # srun or pdsh may have the last line
+  echo "${first:-the run ended with status $status: ${refusal:-${output##*$'\n'}}}"
 }

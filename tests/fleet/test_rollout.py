@@ -143,6 +143,7 @@ def test_only_a_complete_pass_resumes(site: Site, slurm: Cluster) -> None:
         (site.resume("budget", "--budget=3", **slow), "out_of_time"),
         (site.resume("late", SHAKEDOWN_TIMEOUT="2", **slow), "stays in the rollout"),
         (site.resume("typo", "--fail-on=narrow"), '"narrow" is not a code'),
+        (site.resume("noisy", "--frob", **site.shell('on_host "$@"; echo bye; exit 2')), "--frob"),
         (site.resume("silent", **site.shell("true")), "missing_node"),
         (site.resume("unreachable", **site.shell("echo no route; exit 255")), "255: no route"),
     ]:

@@ -2,7 +2,7 @@ shakedown_find_dependency(inja)
 shakedown_find_dependency(NVML)
 
 # Compiled in, so that the program needs no file to write a report.
-foreach(file IN ITEMS causes.html compare.html head.html junit.xml report.html)
+foreach(file IN ITEMS causes.html compare.html facts.html head.html junit.xml report.html)
   cmake_path(GET file STEM variable)
   file(READ output/templates/${file} ${variable})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS output/templates/${file})

@@ -26,6 +26,7 @@ std::string render(std::string_view page, nlohmann::json data) {
   engine.set_html_autoescape(true);
   engine.set_search_included_templates_in_files(false);
   engine.include_template("causes", engine.parse(causes_template));
+  engine.include_template("facts", engine.parse(facts_template));
   engine.include_template("head", engine.parse(head_template));
   // Statements leave blank lines. inja's own trimming would also eat spaces within a line.
   words lines = split(engine.render(page, data), "\n");

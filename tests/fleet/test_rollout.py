@@ -201,17 +201,15 @@ def test_bad_usage_changes_nothing(site: Site, slurm: Cluster) -> None:
     assert site.resume("after").returncode == 1 and slurm.show("%T") == IDLE
 
 
-def test_srun_is_refused_where_it_would_see_no_gpu(site: Site) -> None:
-    """The setting is only shown, by a stand-in: this Slurm has no cgroups."""
-    scontrol = site.folder / "scontrol"
-    scontrol.write_text(
-        '#!/bin/sh\n[ "$2" != config ] || echo "ConstrainDevices = yes"\nexec scontrol "$@"'
-    )
-    scontrol.chmod(0o755)
+def test_srun_is_refused_where_it_would_see_no_gpu(site: Site, slurm: Cluster) -> None:
+    """Only slurmctld reads the setting here: the nodes have no cgroups."""
+    Path("/etc/slurm/cgroup.conf").write_text("ConstrainDevices=yes\n")
+    Path("/etc/slurm/slurm.conf").write_text(slurm.settings() + "TaskPlugin=task/cgroup\n")
+    slurm.halt("slurmctld")
+    slurm.start("slurmctld", "slurmctld", "-D")
+    slurm.wait_for(n1="idle")
     site.step("drain", "n1")
-    done = site.resume("after", nodes="n1", SHAKEDOWN_SCONTROL=str(scontrol))
+    done = site.resume("after", nodes="n1")
     assert done.returncode == 2 and "set SHAKEDOWN_SHELL" in done.stderr
-    shell = site.shell('on_host "$@"')
-    assert (
-        site.resume("after", nodes="n1", SHAKEDOWN_SCONTROL=str(scontrol), **shell).returncode == 0
-    )
+    assert site.resume("after", nodes="n1", **site.shell('on_host "$@"')).returncode == 0
+    assert slurm.show("%E")["n1"] == "none"

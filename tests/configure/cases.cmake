@@ -122,8 +122,9 @@ elseif(CASE STREQUAL "no_test_tools")
   endforeach()
   set(ENV{PATH} "${WORK}/bin:$ENV{PATH}")
   foreach(tool IN ITEMS python promtool)
-    execute_process(COMMAND bash "${ROOT}/tests/python/get_tool.sh" ${tool} "${WORK}/tools"
-                            "${WORK}/bin/python3" OUTPUT_VARIABLE output RESULT_VARIABLE status)
+    execute_process(COMMAND bash "${ROOT}/cmake/get_tool.sh" ${tool} "${WORK}/tools"
+                            "${WORK}/bin/python3" "${ROOT}/tests/python/requirements.txt"
+                    OUTPUT_VARIABLE output RESULT_VARIABLE status)
     string(TOUPPER ${tool} name)
     set(output "exit ${status}: ${output}")
     expect_success("^exit 1: .*${tool} could not be got.*-DSHAKEDOWN_${name}=")

@@ -8,7 +8,8 @@ set(tools "${CMAKE_BINARY_DIR}/test-tools")
 foreach(tool IN ITEMS python promtool)
   string(TOUPPER SHAKEDOWN_${tool} installed)
   add_test(NAME get.${tool}
-    COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/get_tool.sh" ${tool} "${tools}" "${${installed}}")
+    COMMAND bash "${SHAKEDOWN_ROOT}/cmake/get_tool.sh" ${tool} "${tools}" "${${installed}}"
+            "${CMAKE_CURRENT_SOURCE_DIR}/requirements.txt")
   set_tests_properties(get.${tool} PROPERTIES LABELS get TIMEOUT 900 FIXTURES_SETUP ${tool})
 endforeach()
 

@@ -1,18 +1,23 @@
 #!/usr/bin/env bash
-# Usage: get_tool.sh python|promtool FOLDER INSTALLED
-# Makes FOLDER/python a Python with the packages in requirements.txt, or FOLDER/promtool a promtool.
+# Usage: get_tool.sh python|promtool FOLDER INSTALLED REQUIREMENTS
+# Makes FOLDER/python a Python with the packages in REQUIREMENTS, or FOLDER/promtool a promtool.
 # It takes the program INSTALLED if that will do, and otherwise downloads into FOLDER.
 # shellcheck disable=SC2329 # the routes are called by name
 set -uo pipefail
 tool=$1
 folder=$2
 installed=$3
-requirements=$(dirname "$0")/requirements.txt
+requirements=$4
 log=$folder/$tool.log
 
 works() {
   if [[ $tool == python ]]; then
-    "$1" -c 'import sys, jsonschema, kubernetes_validate, pytest; assert sys.version_info >= (3, 10)'
+    "$1" - "$requirements" <<'PYTHON'
+import importlib.metadata, re, sys
+assert sys.version_info >= (3, 10)
+for name in re.findall(r"^[\w-]+", open(sys.argv[1]).read(), re.MULTILINE):
+    importlib.metadata.version(name)
+PYTHON
   else
     "$1" --version
   fi
@@ -57,7 +62,7 @@ from_apt() {
 
 if [[ $tool == python ]]; then
   routes=(installed pip conda)
-  remedy="Let pip reach an index, or install tests/python/requirements.txt into a Python 3.10 or"
+  remedy="Let pip reach an index, or install $requirements into a Python 3.10 or"
   remedy+=" newer and configure with -DSHAKEDOWN_PYTHON=PATH."
 else
   routes=(installed apt)
@@ -79,6 +84,6 @@ for route in "${routes[@]}"; do
   fi
 done
 tail -n 20 "$log"
-echo "The tests' $tool could not be got (tried: ${routes[*]}), so the cases that need it fail."
+echo "The tool $tool could not be got (tried: ${routes[*]})."
 echo "$remedy The whole log is $log."
 exit 1

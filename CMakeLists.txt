@@ -1,6 +1,12 @@
 cmake_minimum_required(VERSION 3.25)
 project(Shakedown VERSION 0.1.0 LANGUAGES NONE)
 
+set(SHAKEDOWN_BOOK "" CACHE PATH "Make only the book, in this folder")
+include(tools/book/Book.cmake)
+if(SHAKEDOWN_BOOK)
+  return()
+endif()
+
 include(cmake/Shakedown.cmake)
 # The samples ask for the package, and must not find an installed copy of it.
 set(Shakedown_DIR "${CMAKE_CURRENT_SOURCE_DIR}/cmake")

@@ -1,5 +1,4 @@
 # What the cases that are written in Python share.
-find_program(SHAKEDOWN_PYTHON python3 DOC "The Python 3.10+ to try first for the tests")
 find_program(SHAKEDOWN_PROMTOOL promtool)
 
 # They are got by cases of their own, and not when configuring, so that only those who run these

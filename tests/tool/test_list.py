@@ -82,10 +82,12 @@ def test_missing_arguments_are_refused(line: list[str]) -> None:
     assert shakedown(*line, "--help").returncode == 0
 
 
-def test_the_list_is_in_the_reading_order_of_the_readme() -> None:
-    table = re.findall(r"^\| \[(\w+)\]\(samples/", (ROOT / "README.md").read_text(), re.MULTILINE)
-    assert table[0] == "vector_add"
-    assert [one["name"] for one in json.loads(shakedown("list", "--json").stdout)] == table
+def test_the_list_is_in_the_reading_order_of_the_book() -> None:
+    page = (ROOT / "docs/lessons.md").read_text(encoding="utf-8").replace("\\", "")
+    table = re.findall(r"^\| \[(\w+)\]\S+ \| (.*?)(?: \(needs .*\))? \|$", page, re.MULTILINE)
+    assert table[0][0] == "vector_add"
+    listed = json.loads(shakedown("list", "--json").stdout)
+    assert [(one["name"], one["summary"]) for one in listed] == table
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,88 @@
+"""Each lesson's page holds what its sample's files say."""
+
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from reading import ROOT, SAMPLES, page, page_of
+
+every_sample = pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
+
+
+def letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", re.sub(r"\]\([^)]*\)", "", text))
+
+
+@every_sample
+def test_every_line_of_the_source_is_shown(sample: Path) -> None:
+    (listing,) = page(page_of(sample)).all(".listing")
+    shown = {int(line.attributes["data-line"]): line.text for line in listing.all(".line")}
+    notes = "".join(note.text for note in listing.all(".notes")).replace("`", "")
+    assert list(shown) == sorted(shown)
+    for number, line in enumerate((sample / "main.cu").read_text().splitlines(), 1):
+        if number in shown:
+            assert shown[number] == f"{line}\n"
+        elif line:
+            assert line.lstrip().startswith("//")
+            comment = line.lstrip("/ ").replace("`", "")
+            assert "".join(comment.split()) in "".join(notes.split())
+
+
+@every_sample
+def test_every_step_is_shown_beside_its_code(sample: Path) -> None:
+    (article,) = page(page_of(sample)).all("article")
+    (section,) = re.findall(r"(?s)## Steps(.*?)\n## ", (sample / "README.md").read_text())
+    steps = re.findall(r"(?m)^(\d+)\. (.*(?:\n +.*)*)", section)
+    assert steps
+    for number, text in steps:
+        rows = [row for row in article.all(".row") if f'"{number}. ' in row.all("pre")[0].text]
+        assert letters(text) in letters(rows[0].all(".notes")[0].text if rows else article.text)
+
+
+@every_sample
+def test_each_mistake_shows_its_edit_and_folds_its_answer(sample: Path) -> None:
+    (exercise,) = page(page_of(sample)).all("#exercise")
+    answers = re.findall(r"(?s)--target \w+\.\w+\n(.*?)```", (sample / "README.md").read_text())
+    assert len(answers) == (sample / "CMakeLists.txt").read_text().count("add_mistake(")
+    folds, edits = exercise.all("details"), exercise.all(".highlight-diff")
+    for answer, fold, edit in zip(answers, folds, edits, strict=True):
+        assert fold.all("pre")[0].text == answer
+        assert "open" not in fold.attributes
+        assert edit.all(".gd") or edit.all(".gi")
+
+
+@every_sample
+def test_diagrams_are_drawn_and_the_reference_is_linked(sample: Path) -> None:
+    (article,) = page(page_of(sample)).all("article")
+    pictures = [page_of(sample).parent / image.attributes["src"] for image in article.all("img")]
+    assert len(pictures) == (sample / "README.md").read_text().count("```mermaid")
+    assert all(ElementTree.parse(picture).findall(".//{*}text") for picture in pictures)
+    assert any("nvidia" in link.attributes["href"] for link in article.all("a"))
+
+
+@every_sample
+def test_hiding_the_harness_takes_whole_statements(sample: Path) -> None:
+    hidden = "".join(line.text for line in page(page_of(sample)).all(".harness"))
+    code = re.sub(r'"(?:[^"\\]|\\.)*"|//.*', "", hidden)
+    assert "sample::main(" in code
+    assert (code.count("("), code.count("{")) == (code.count(")"), code.count("}"))
+
+
+@pytest.mark.parametrize(
+    ("text", "dim"),
+    [
+        ("#include <sample/sample.cuh>", True),
+        ("#include <cuda/launch>", False),
+        ('run.step("1.', True),
+        ("cudaGetErrorName(thrown));", True),  # the second line of a check
+        ("const sample::guarded out", True),
+        ("cuda::launch(stream, sample::distribute", False),
+        ("run.expect(cudaGetLastError() == last", False),  # it holds the call that is taught
+        ("sample::check(error);", False),
+    ],
+)
+def test_what_is_harness(text: str, dim: bool) -> None:
+    lines = page(page_of(ROOT / "samples/basics/error_handling")).all(".line")
+    (line,) = (line for line in lines if text in line.text)
+    assert (".harness" in line.names) == dim

@@ -39,7 +39,7 @@ def test_text_stays_text_and_new_pages_are_found(tmp_path: Path) -> None:
     done = make(tmp_path, {})
     assert done.returncode == 0, done.stderr
     for name, times in {
-        f"{LESSON}/index.html": 6,  # a comment, a line, the edit's two, the answer and CMakeLists.txt
+        f"{LESSON}/index.html": 6,  # a comment, a line, the edit's two, the answer, the summary
         "docs/lessons.html": 1,
         "extra/notes.txt.html": 1,
     }.items():

@@ -15,9 +15,9 @@ MOST_LESSONS = 20
 
 _CALLS_HEAD = f"""# Index of calls
 
-Every CUDA and CCCL call in the samples, with the lessons that use it. Those whose text speaks of the
-call come first, in bold. A list of over {MOST_LESSONS} is cut short. Each name leads to NVIDIA's
-reference.
+Every CUDA and CCCL call in the samples, with the lessons that use it. Those whose text speaks of
+the call come first, in bold. A list of over {MOST_LESSONS} is cut short. Each name leads to
+NVIDIA's reference.
 
 A classic call that a lesson replaces has its modern spelling here, with that lesson.
 [Classic calls]({CLASSIC.name}) has the same by chapter, and the idioms too. A member function is

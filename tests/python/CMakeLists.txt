@@ -1,5 +1,4 @@
 # What the cases that are written in Python share.
-find_program(SHAKEDOWN_PYTHON python3 DOC "The Python 3.10+ to try first for the tests")
 find_program(SHAKEDOWN_PROMTOOL promtool)
 
 # They are got by cases of their own, and not when configuring, so that only those who run these
@@ -8,7 +7,8 @@ set(tools "${CMAKE_BINARY_DIR}/test-tools")
 foreach(tool IN ITEMS python promtool)
   string(TOUPPER SHAKEDOWN_${tool} installed)
   add_test(NAME get.${tool}
-    COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/get_tool.sh" ${tool} "${tools}" "${${installed}}")
+    COMMAND bash "${SHAKEDOWN_ROOT}/cmake/get_tool.sh" ${tool} "${tools}" "${${installed}}"
+            "${CMAKE_CURRENT_SOURCE_DIR}/requirements.txt")
   set_tests_properties(get.${tool} PROPERTIES LABELS get TIMEOUT 900 FIXTURES_SETUP ${tool})
 endforeach()
 

@@ -72,6 +72,13 @@ def test_metrics_on_a_gpu(prefix: Path, name: str) -> None:
     expect_all(PUBLISHED["metrics"][name], json.loads(done.stdout)["metrics"], name)
 
 
+@pytest.mark.parametrize("name", PUBLISHED["metrics"])
+def test_a_limit_may_name_every_metric(prefix: Path, name: str) -> None:
+    listed = load(prefix / "libexec/shakedown/samples.json")["samples"]
+    (declared,) = [one["metrics"] for one in listed if one["name"] == name]
+    expect_all(PUBLISHED["metrics"][name], set(declared), f"METRICS of {name}")
+
+
 def test_a_new_sample_is_published_too(prefix: Path) -> None:
     listed = json.loads(succeed(prefix / "bin/shakedown", "list", "--json"))
     new = {f"{one['topic']}/{one['name']}" for one in listed} - set(PUBLISHED["samples"])

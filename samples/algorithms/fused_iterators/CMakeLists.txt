@@ -4,6 +4,7 @@ find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(fused_iterators TOPIC algorithms ORDER 54 ALONE_ON_GPU
   REQUIRES memory_pools
+  METRICS fused separate speedup
   SUMMARY "Fuse steps with iterators, and keep Thrust from waiting")
 
 add_mistake(hidden_sync SUMMARY "Use the policy par, which waits after each call"

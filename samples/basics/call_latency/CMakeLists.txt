@@ -4,6 +4,8 @@ find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(call_latency TOPIC basics ORDER 820 ALONE SECONDS 2
   REQUIRES memory_pools numa_pools
+  METRICS allocate_and_free context event graph_launch launch launch_and_sync module_load small_copy
+    start_up
   SUMMARY "Time the calls whose cost a driver release changes")
 add_fatbin(kernel)
 

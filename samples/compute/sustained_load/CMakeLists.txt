@@ -4,6 +4,7 @@ find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(sustained_load TOPIC compute ORDER 810 ALONE_ON_GPU SECONDS 3 OPEN_ENDED
   REQUIRES memory_pools SPECIFIC_TO 90 INSTRUCTIONS 80 "wmma.mma.*bf16"
+  METRICS bf16 fp32 fp32_of_peak fp64
   SUMMARY "Run checked arithmetic and memory traffic at full power")
 
 add_mistake(one_bit SUMMARY "Flip the last bit of one BF16 result, once, on SM 5"

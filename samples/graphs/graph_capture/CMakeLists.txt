@@ -4,6 +4,7 @@ find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(graph_capture TOPIC graphs ORDER 200 QUICK ALONE_ON_GPU
   REQUIRES memory_pools pinned_pools HOST_WAITS 3
+  METRICS launched replayed speedup
   SUMMARY "Record work on two streams as a graph, and replay it on fresh data")
 
 add_mistake(copy_bytes SUMMARY "Capture cuda::copy_bytes"

@@ -4,6 +4,7 @@ find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(shared_transpose TOPIC kernels ORDER 500 ALONE_ON_GPU SECONDS 2
   REQUIRES memory_pools
+  METRICS direct direct_of_copy padded padded_of_copy tiled tiled_of_copy
   SUMMARY "Coalesce a transpose through shared memory, without bank conflicts")
 
 add_mistake(no_barrier SUMMARY "Read the tile without waiting for the threads that fill it"

@@ -4,6 +4,7 @@ find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(pool_reuse TOPIC pools ORDER 90 QUICK ALONE_ON_GPU
   REQUIRES memory_pools
+  METRICS malloc_and_free pool_allocate_and_free speedup
   SUMMARY "Allocate in stream order from a pool that hands the same memory out again")
 
 add_mistake(no_owner SUMMARY "Allocate from the pool with no owner to free it"

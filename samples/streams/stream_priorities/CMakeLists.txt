@@ -4,6 +4,7 @@ find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(stream_priorities TOPIC streams ORDER 190 ALONE
   REQUIRES memory_pools stream_priorities
+  METRICS high_priority same_priority
   SUMMARY "Let urgent work overtake a long kernel")
 
 add_mistake(larger_is_higher SUMMARY "Take a larger number for a higher priority"

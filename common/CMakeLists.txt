@@ -40,6 +40,7 @@ _shakedown_add_part(shakedown_runner
   partner/partner.cpp
   partner/sweeper.cpp
   runner/context.cpp
+  runner/core_tour.cpp
   runner/exceptions.cpp
   runner/gpu.cpp
   runner/metrics.cpp

@@ -34,8 +34,10 @@ metric median_of(const std::vector<metric>& several) {
   middle.value = median(figures_of(several, &metric::value));
   const std::vector<double> noises = figures_of(several, &metric::noise);
   middle.noise = noises.empty() ? std::nullopt : std::optional{median(noises)};
-  const std::vector<double> steady = figures_of(several, &metric::steady);
-  middle.steady = steady.size() < several.size() ? std::nullopt : std::optional{median(steady)};
+  for (const auto member : {&metric::steady, &metric::yardstick}) {
+    const std::vector<double> all = figures_of(several, member);
+    middle.*member = all.size() < several.size() ? std::nullopt : std::optional{median(all)};
+  }
   middle.trials = std::ranges::min(several, {}, &metric::trials).trials;
   return middle;
 }

@@ -24,10 +24,10 @@ struct metric {
   better direction{};
   std::optional<double> noise{}; // the relative spread, if it was measured more than once
   std::optional<gpu_link> link{};
-  std::optional<double>
-      steady{};            // the figure that a busy host moves least: mostly, the best repeat
-  std::uint64_t trials{};  // how many repeats that was taken from
-  bool within_gpu = false; // the host has no part in it
+  std::optional<double> steady{};    // what a busy host moves least: mostly, the best repeat
+  std::uint64_t trials{};            // how many repeats that was taken from
+  bool within_gpu = false;           // the host has no part in it
+  std::optional<double> yardstick{}; // the best rate of the plain way, in the same run
 };
 
 struct result {

@@ -23,6 +23,9 @@ ordered_json write_metric(const metric& one) {
     out["steady"] = *one.steady;
     out["trials"] = one.trials;
   }
+  if (one.yardstick) {
+    out["yardstick"] = *one.yardstick;
+  }
   if (one.within_gpu) {
     out["within_gpu"] = true;
   }
@@ -48,6 +51,9 @@ metric read_metric(const json& in) {
   if (has(in, "steady")) {
     one.steady = required<double>(in, "steady");
     one.trials = optional<std::uint64_t>(in, "trials");
+  }
+  if (has(in, "yardstick")) {
+    one.yardstick = required<double>(in, "yardstick");
   }
   one.within_gpu = optional<bool>(in, "within_gpu");
   if (const json& link = object_in(in, "link"); !link.ObjectEmpty()) {

@@ -4,7 +4,6 @@
 #include <runner/session.hpp>
 
 #include <sample/context.hpp>
-#include <sample/fraction.hpp>
 #include <sample/mig.hpp>
 #include <sample/timing.hpp>
 
@@ -16,7 +15,7 @@ namespace sample {
 namespace {
 
 void report(const context& run, const std::string& name, const metric& round) {
-  for (const double figure : {round.value, round.steady.value_or(0)}) {
+  for (const double figure : {round.value, round.steady.value_or(0), round.yardstick.value_or(0)}) {
     if (!std::isfinite(figure)) {
       throw std::logic_error{sample::format("the metric {} is {}", name, figure)};
     }
@@ -74,9 +73,9 @@ void context::speedup(const std::string& name, const std::vector<double>& slow,
   report(*this, name, ratio_from(slow, fast, "x"));
 }
 
-void fraction(const context& run, const std::string& name, const std::vector<double>& yardstick,
+void fraction(const context& run, const std::string& name, const std::vector<double>& fastest,
               const std::vector<double>& seconds) {
-  report(run, name, ratio_from(yardstick, seconds, "fraction"));
+  report(run, name, ratio_from(fastest, seconds, "fraction"));
 }
 
 void link_rate(const context& run, const std::string& name, const gpu_link& link, std::size_t bytes,
@@ -91,6 +90,13 @@ void rate_with_trials(const context& run, const std::string& name, const timed_b
   metric round = rate_from(repeats.bytes, repeats.seconds);
   round.steady = std::max(round.steady, rate_from(trials.bytes, trials.seconds).steady);
   round.trials += trials.seconds.size();
+  report(run, name, round);
+}
+
+void rate_beside(const context& run, const std::string& name, const timed_bytes& repeats,
+                 const std::vector<double>& plain_seconds) {
+  metric round = rate_from(repeats.bytes, repeats.seconds);
+  round.yardstick = rate_from(repeats.bytes, plain_seconds).steady;
   report(run, name, round);
 }
 

@@ -190,7 +190,8 @@ inline constexpr std::array code_table{
              "Take the GPU out of service and read nvidia-smi -q -d ECC.",
              cudaErrorECCUncorrectable},
     code_row{"device_busy", code_group::gpu, severity::error, blame::machine,
-             "The GPU is busy: its compute mode is exclusive or prohibited, or it is full.",
+             "The GPU is busy: its compute mode is exclusive or prohibited, it is full, or other "
+             "processes keep interrupting.",
              "See the compute mode and the processes in nvidia-smi. IPC needs the default mode.",
              cudaErrorDevicesUnavailable},
 

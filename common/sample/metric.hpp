@@ -36,6 +36,15 @@ struct timed_bytes {
 void rate_with_trials(const context& run, const std::string& name, const timed_bytes& repeats,
                       const timed_bytes& trials);
 
+/// context::rate, where the host can be the limit and trials cannot be short. If the plain way of
+/// moving those bytes is slower in a later run, shakedown allows this one as much.
+void rate_beside(const context& run, const std::string& name, const timed_bytes& repeats,
+                 const std::vector<double>& plain_seconds);
+
+/// context::speedup, for work that cannot beat `fastest`: at 1 it is as fast.
+void fraction(const context& run, const std::string& name, const std::vector<double>& fastest,
+              const std::vector<double>& seconds);
+
 /// context::rate, for bytes that never leave the GPU. No load on the host can slow those, so
 /// shakedown allows them less.
 void gpu_rate(const context& run, const std::string& name, std::size_t bytes,

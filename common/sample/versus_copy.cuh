@@ -1,7 +1,6 @@
 // Times a kernel that reads and writes each word once, beside a copy of as many words.
 #pragma once
 
-#include <sample/fraction.hpp>
 #include <sample/sample.cuh>
 #include <sample/stopwatch.cuh>
 

@@ -110,6 +110,14 @@ TEST_CASE("short trials move only the steady figure") {
   CHECK(result["timeline"]["hot"]["values"] == nlohmann::json{5});
 }
 
+TEST_CASE("a yardstick and a fraction's steady figure come from the best repeats") {
+  const auto metrics = expect_end("timed", 0, "", {"--repeat", "3"})["metrics"];
+  CHECK(metrics["beside"]["value"] == 8);
+  CHECK(metrics["beside"]["yardstick"] == 2);
+  CHECK(metrics["share"]["value"] == 0.5);
+  CHECK(metrics["share"]["steady"] == 0.25);
+}
+
 TEST_CASE("a sustained rate is not its best, and under MIG it depends on the neighbours") {
   const auto hot = [](const char* mig) {
     const test::outcome end = test::run(

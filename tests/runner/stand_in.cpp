@@ -41,6 +41,8 @@ void timed(const sample::context& run) {
   run.latency("latency", 1000, {1, 1, 1});
   run.speedup("speedup", {9, 4, 3, 4, 5}, {2, 2, 2});
   sample::rate_with_trials(run, "tried", {8'000'000'000, {4, 4}}, {1'000'000'000, {1, 0.25, 2}});
+  sample::rate_beside(run, "beside", {8'000'000'000, {1}}, {8, 4, 5});
+  sample::fraction(run, "share", {1, 2, 3}, {4, 4, 4});
   sample::gpu_rate(run, "local", 1'000'000'000, {1});
   sample::duration(run, "start", {3, 1, 2});
   sample::plot(run, "hot", "TFLOP/s", 5);

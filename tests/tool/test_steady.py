@@ -49,12 +49,26 @@ def test_tolerances(pair: Pair, kind: Json, allowed: float, flagged: float) -> N
     [
         (52, (89.07, 97.63), (82.6, 85.15), []),  # a healthy H100, with too few trials to be steady
         (164, (41.3, 43.52), (36.6, 39.83), ["slower"]),  # each copy really took 11% longer
+        (604, (77.0, 98.98), (72.9, 87.1), ["slower"]),  # the same, both ways on an H200
+        (604, (66.72, 92.11), (67.54, 82.46), []),  # a healthy one, less lucky in the later run
+        (604, (73, 101), (90, 91), ["slower"]),  # the later host was quiet, so luck is no excuse
+        (604, (50, 100), (70, 80), ["slower"]),  # nor is it for a fifth
     ],
 )
 def test_on_a_busy_host(pair: Pair, trials, before, after, expected) -> None:
     for run, (median, steady) in [(pair.before, before), (pair.after, after)]:
         figures = {"value": median, "steady": steady, "trials": trials}
         run["results"][0]["metrics"] = {"it": LINK | figures}
+    assert pair.errors() == expected
+
+
+@pytest.mark.parametrize(
+    ("yardstick", "rate", "expected"),
+    [(7, 70, []), (7, 50, ["slower"]), (10, 80, ["slower"]), (20, 90, [])],
+)
+def test_a_rate_may_follow_its_yardstick_down(pair: Pair, yardstick, rate, expected) -> None:
+    measure(pair, LINK | {"trials": 5, "yardstick": 10}, rate, rate)
+    pair.after["results"][0]["metrics"]["it"]["yardstick"] = yardstick
     assert pair.errors() == expected
 
 

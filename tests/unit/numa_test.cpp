@@ -1,3 +1,4 @@
+#include <sample/core_tour.hpp>
 #include <sample/numa.hpp>
 
 #include <support/command.hpp>
@@ -43,6 +44,19 @@ TEST_CASE("a thread and its children stay on the CPUs of the node") {
   CHECK(cpus_after(1, "5000," + std::to_string(last)) == std::vector{last});
   CHECK(cpus_after(1, std::to_string(last) + "-4000000000") == std::vector{last});
   CHECK(cpus_after(1, "0-" + std::to_string(last)) == allowed_cpus());
+}
+
+TEST_CASE("a tour stops on each allowed CPU in turn, twice round, and then frees the thread") {
+  const std::vector<unsigned> all = allowed_cpus();
+  {
+    sample::core_tour tour;
+    constexpr unsigned each = sample::core_tour::trials_per_stop;
+    for (std::size_t trial = 0; trial < 2 * all.size() * each; ++trial) {
+      tour.before_trial();
+      CHECK(allowed_cpus() == std::vector{all[trial / each % all.size()]});
+    }
+  }
+  CHECK(allowed_cpus() == all);
 }
 
 TEST_CASE("an unknown node, or one that may not be used, changes nothing") {

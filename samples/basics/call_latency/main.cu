@@ -5,6 +5,7 @@
 #include "starts.cuh"
 
 #include <sample/capture.cuh>
+#include <sample/core_tour.hpp>
 #include <sample/numa.hpp>
 #include <sample/sample.cuh>
 
@@ -69,7 +70,9 @@ void call_latency(const sample::context& run) {
   };
   const auto sync = [&] { stream.sync(); };
 
-  for (std::size_t trial = 0; trial <= trials; ++trial) { // the first is a warm-up
+  std::size_t trial = 0; // the first is a warm-up
+  for (sample::core_tour tour; trial <= trials; ++trial) {
+    tour.before_trial(); // a core that shares its hardware with a busy one is slow in every trial
     if (trial % 100 == 0) { // a step has a deadline, and on a shared GPU every wait is long
       run.step("1. Time each call in turn, in batches ({}%)", 100 * trial / trials);
     }

@@ -1,6 +1,7 @@
 // The calls that a program makes when it starts. They take far longer, so they get fewer trials.
 #pragma once
 
+#include <sample/core_tour.hpp>
 #include <sample/driver.cuh>
 #include <sample/driver_owner.hpp>
 #include <sample/sample.cuh>
@@ -35,7 +36,9 @@ inline void time_allocations_and_modules(const sample::context& run, cuda::strea
   const auto trials = static_cast<unsigned>(std::min<std::size_t>(most_trials, 100));
   std::vector<double> allocating;
   std::vector<double> loading;
+  sample::core_tour tour;
   for (unsigned trial = 0; trial <= trials; ++trial) {
+    tour.before_trial();
     stream.sync();
     allocating.push_back(seconds_for([] {
       void* memory = nullptr;

@@ -35,7 +35,8 @@ void compare(const sample::context& run, const sample::guarded<unsigned>& host,
 
   sample::duration(run, "serial", slow);
   sample::duration(run, "pipelined", fast);
-  run.rate("two_way", 2 * host.span().size_bytes(), fast); // the bus bounds this
+  // The bus bounds this.
+  sample::rate_beside(run, "two_way", {2 * host.span().size_bytes(), fast}, slow);
   run.speedup("speedup", slow, fast);
 }
 

@@ -79,8 +79,8 @@ inline void both_ways(const sample::context& run, cuda::stream_ref stream,
 
   sample::duration(run, "plain_upload", plain.up);
   sample::duration(run, "plain_download", plain.down);
-  run.rate("staged_upload", bytes, staged.up);
-  run.rate("staged_download", bytes, staged.down);
+  sample::rate_beside(run, "staged_upload", {bytes, staged.up}, plain.up);
+  sample::rate_beside(run, "staged_download", {bytes, staged.down}, plain.down);
   run.speedup("speedup", plain.up, staged.up);
   run.speedup("download_speedup", plain.down, staged.down);
 }

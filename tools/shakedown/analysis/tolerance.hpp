@@ -36,6 +36,8 @@ inline constexpr std::array many_trials_allowances{allowance{"GB/s", 0.06, 0.06}
 inline constexpr std::array few_trials_allowances{allowance{"ms", 0.60, 0.80}};
 // With fewer, a run on a busy host may find no quiet moment at all.
 inline constexpr std::uint64_t many_trials = 100;
+// A median bandwidth below this share of the best marks a host that others load.
+inline constexpr double loaded_share = 0.9;
 
 inline double tolerance_from(std::span<const allowance> table, const metric& before,
                              double otherwise) {
@@ -58,18 +60,34 @@ inline double worsening(double before, double after, sample::better direction) {
   return loss == 0 ? 0 : loss / std::abs(before);
 }
 
+inline double worsening(const metric& before, const metric& after) {
+  return worsening(before.value, after.value, before.direction);
+}
+
+/// The best bandwidth on a loaded host is only that of the quietest moment which the run happened
+/// to get. So the median has a say: the two losses together must pass twice the tolerance.
+inline double room_for_luck(const metric& before, const metric& after, double allowed) {
+  const bool loaded = after.unit == "GB/s" && after.value < loaded_share * after.steady.value_or(0);
+  return loaded ? std::max(allowed - worsening(before, after), 0.0) : 0;
+}
+
+/// A rate that the host can limit may fall by as much as the plain way of moving those bytes did.
+inline double room_for_host(const metric& before, const metric& after) {
+  return before.yardstick && after.yardstick
+             ? std::max(worsening(*before.yardstick, *after.yardstick, sample::better::higher), 0.0)
+             : 0;
+}
+
 inline double steady_tolerance(const metric& before, const metric& after) {
   if (before.within_gpu) {
     return tolerance_from(within_gpu_allowances, before, tolerance(before));
   }
   const double with_few = tolerance_from(few_trials_allowances, before, tolerance(before));
-  return std::min(before.trials, after.trials) < many_trials
-             ? with_few
-             : tolerance_from(many_trials_allowances, before, with_few);
-}
-
-inline double worsening(const metric& before, const metric& after) {
-  return worsening(before.value, after.value, before.direction);
+  if (std::min(before.trials, after.trials) < many_trials) {
+    return with_few + room_for_host(before, after);
+  }
+  const double allowed = tolerance_from(many_trials_allowances, before, with_few);
+  return std::min(allowed + room_for_luck(before, after, allowed), with_few);
 }
 
 inline bool too_much_worse(const metric& before, const metric& after) {

@@ -1,6 +1,8 @@
 #include <sample/numa.hpp>
 
 #include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <fstream>
 #include <sstream>
@@ -39,7 +41,8 @@ int run_on_numa_node(int node, const std::filesystem::path& nodes) {
     sched_setaffinity(0, sizeof near, &near); // it refuses an empty set, and then changes nothing
   }
   unsigned current = 0;
-  return getcpu(nullptr, &current) == 0 ? static_cast<int>(current) : 0;
+  // The C library has getcpu() only from 2.29 on, and the packages run on 2.28.
+  return syscall(SYS_getcpu, nullptr, &current, nullptr) == 0 ? static_cast<int>(current) : 0;
 }
 
 } // namespace sample

@@ -7,9 +7,9 @@ set(Shakedown_DIR "${CMAKE_CURRENT_SOURCE_DIR}/cmake")
 # Or CMake 3.27 and later would warn that find_package() ignores SHAKEDOWN_ROOT.
 set(CMAKE_POLICY_DEFAULT_CMP0144 NEW)
 
-file(GLOB sample_lists CONFIGURE_DEPENDS samples/*/*/CMakeLists.txt)
-foreach(sample_list IN LISTS sample_lists)
-  cmake_path(GET sample_list PARENT_PATH sample_folder)
+include(cmake/ChooseSamples.cmake)
+_shakedown_choose_samples(sample_folders)
+foreach(sample_folder IN LISTS sample_folders)
   add_subdirectory("${sample_folder}")
 endforeach()
 
@@ -31,6 +31,6 @@ if(SHAKEDOWN_INSTALL)
 endif()
 
 option(SHAKEDOWN_BUILD_TESTS "Build the tests of the suite itself" ${PROJECT_IS_TOP_LEVEL})
-if(SHAKEDOWN_BUILD_TESTS)
+if(SHAKEDOWN_BUILD_TESTS AND NOT SHAKEDOWN_ONLY) # they take every sample to be there
   add_subdirectory(tests)
 endif()

@@ -1,5 +1,5 @@
 foreach(case IN ITEMS alone architectures catalog vocabulary jobs first_command no_test_tools
-                      old_toolkit old_compiler old_cccl include_order no_route git_route)
+                      old_toolkit old_compiler old_cccl include_order no_route git_route only)
   add_test(NAME configure.${case} COMMAND "${CMAKE_COMMAND}"
     "-DCASE=${case}" "-DROOT=${SHAKEDOWN_ROOT}" "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/${case}"
     "-DGENERATOR=${CMAKE_GENERATOR}" "-DCXX=${CMAKE_CXX_COMPILER}" "-DNVCC=${CMAKE_CUDA_COMPILER}"

@@ -298,6 +298,14 @@ def test_the_iommu_matters_between_peers_on_bare_metal(machine: Machine) -> None
     assert codes(machine.doctor(FAKE_DEVICES="2")) == []
 
 
+def test_an_arm_node_is_not_taken_for_bare_metal(machine: Machine) -> None:
+    machine.write({"proc/cpuinfo": "Features\t: fp asimd sve2\nCPU implementer\t: 0x41\n"})
+    machine.write({"sys/kernel/iommu_groups/0/type": "DMA\n"})
+    record = machine.doctor(FAKE_DEVICES="2")
+    assert record["environment"]["system.virtual_machine"] == "unknown"
+    assert codes(record) == []
+
+
 def test_wsl_and_containers(machine: Machine) -> None:
     machine.write({"proc/sys/kernel/osrelease": "6.6-microsoft-standard-WSL2", ".dockerenv": ""})
     record = machine.doctor(FAKE_INIT="100")

@@ -13,7 +13,7 @@ TEST_CASE("printable keeps text, and nothing that could drive a terminal or reor
 }
 
 TEST_CASE("a UUID is written as nvidia-smi writes it") {
-  constexpr std::array<char, 16> bytes{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, -1};
+  constexpr std::array<char, 16> bytes{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, '\xff'};
   CHECK(sample::uuid_text(bytes) == "GPU-00010203-0405-0607-0809-0a0b0c0d0eff");
 }
 

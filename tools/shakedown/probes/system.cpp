@@ -80,6 +80,15 @@ std::string iommu_mode(const std::string& root) {
   return translates ? "on" : "passthrough";
 }
 
+// Only x86 has a flag for it. An Arm CPU, which names its implementer, looks the same either way.
+const char* in_virtual_machine(const std::string& root) {
+  const std::string cpus = contents(root + "/proc/cpuinfo");
+  if (mentions(cpus, "CPU implementer")) {
+    return "unknown";
+  }
+  return mentions(cpus, " hypervisor") ? "yes" : "no";
+}
+
 void tell_platform(const teller& tell, const std::string& root) {
   const std::string kernel = first_line(root + "/proc/sys/kernel/osrelease");
   if (!kernel.empty()) {
@@ -88,8 +97,7 @@ void tell_platform(const teller& tell, const std::string& root) {
   const bool wsl = mentions(kernel, "icrosoft") || file_exists(root + "/dev/dxg");
   tell("system.wsl", wsl ? "yes" : "no");
   tell("system.container", container_kind(root));
-  tell("system.virtual_machine",
-       mentions(contents(root + "/proc/cpuinfo"), " hypervisor") ? "yes" : "no");
+  tell("system.virtual_machine", in_virtual_machine(root));
   tell("system.iommu", iommu_mode(root));
   tell("system.rdma", names_in(root + "/dev/infiniband").empty() ? "no" : "yes");
 }

@@ -22,6 +22,21 @@ install(FILES tools/shakedown/result.schema.json DESTINATION share/shakedown)
 install(FILES tools/shakedown/completion.bash
         DESTINATION share/bash-completion/completions RENAME shakedown)
 install(FILES LICENSE packaging/THIRD-PARTY.md DESTINATION share/doc/shakedown)
+install(DIRECTORY packaging/licenses DESTINATION share/doc/shakedown)
+
+# The manual page is made from the command's help, so a cross build needs an emulator for it. It is
+# written in place, so that installs of one build share no file.
+if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+  string(CONFIGURE [=[
+    set(page "${CMAKE_INSTALL_PREFIX}/share/man/man1/shakedown.1")
+    message(STATUS "Installing: $ENV{DESTDIR}${page}")
+    execute_process(COMMAND_ERROR_IS_FATAL ANY
+      COMMAND "@CMAKE_COMMAND@" "-DPAGE=$ENV{DESTDIR}${page}" "-DPROGRAM=$<TARGET_FILE:shakedown>"
+              "-DEMULATOR=@CMAKE_CROSSCOMPILING_EMULATOR@"
+              -P "@PROJECT_SOURCE_DIR@/tools/docs/manual_page.cmake")
+    list(APPEND CMAKE_INSTALL_MANIFEST_FILES "${page}")]=] write_manual_page @ONLY)
+  install(CODE "${write_manual_page}")
+endif()
 
 # What find_package(Shakedown) needs.
 install(TARGETS shakedown_common DESTINATION lib/shakedown)
@@ -41,11 +56,11 @@ install(FILES
   cmake/ExplainSkips.cmake
   cmake/Toolchain.cmake
   cmake/Vocabulary.cmake
-  cmake/expect_mistake.sh
   cmake/fatbin.cpp.in
   cmake/identity.cpp.in
   cmake/mistake.cmake.in
   DESTINATION lib/cmake/Shakedown)
+install(PROGRAMS cmake/expect_mistake.sh DESTINATION lib/cmake/Shakedown)
 
 # CCCL's and fmt's types cross into common, so a sample must see the headers that it was built with.
 function(_shakedown_install_headers library folder header)

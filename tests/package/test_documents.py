@@ -1,0 +1,65 @@
+"""The manual page and the licences of an install."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+import pytest
+from harness import ROOT
+from installing import succeed
+
+USED = {name[5:]: Path(value) for name, value in os.environ.items() if name.startswith("USED_")}
+
+
+def words(text: str) -> str:
+    return " ".join(text.split())
+
+
+def test_the_manual_page_has_each_commands_help(prefix: Path) -> None:
+    page = (prefix / "share/man/man1/shakedown.1").read_text()
+    assert f'"shakedown {os.environ["VERSION"]}"' in page.splitlines()[0]
+    sections = dict(
+        re.findall(r"^\.SS shakedown (\S+)\n(.*?)(?=^\.S[SH])", page, re.MULTILINE | re.DOTALL)
+    )
+    program = prefix / "bin/shakedown"
+    commands = re.findall(r"^  ([a-z]\S*)", succeed(program, "--help"), re.MULTILINE)
+    assert "run" in commands
+    assert list(sections) == commands
+
+    for command, section in sections.items():
+        lines = succeed(program, command, "--help").splitlines()
+        entries = [line for line in lines if line.startswith(" ") and "--help" not in line]
+        plain = re.sub(r"\\f.|\\&", "", section).replace("\\-", "-").replace("\\e", "\\")
+        summary, *paragraphs = plain.split(".TP\n")
+        assert words(summary) == f"{lines[0]}."
+        assert words(" ".join(paragraphs)) == words(" ".join(entries))
+        # Each is a flag on one line, and then what it does.
+        assert all(one.count("\n") >= 2 for one in paragraphs), paragraphs
+
+
+def test_the_list_of_libraries_and_their_licences_agree(prefix: Path) -> None:
+    folder = prefix / "share/doc/shakedown"
+    linked = set(re.findall(r"\(licenses/(.+?)\)", (folder / "THIRD-PARTY.md").read_text()))
+    assert linked == set(os.listdir(folder / "licenses"))
+    pinned = re.findall(r"set\(SHAKEDOWN_PIN_(\w+)", (ROOT / "cmake/Pins.cmake").read_text())
+    assert "CCCL" in pinned
+    assert {f"{name}.txt" for name in pinned if name != "doctest"} <= linked
+
+
+@pytest.mark.parametrize("name", sorted(set(USED) - {"NVML"}))
+def test_a_licence_is_the_librarys_own_file(prefix: Path, name: str) -> None:
+    """It fails when a pin moves to a release with another text."""
+    downloaded = ROOT / ".deps" / name
+    records = downloaded.glob("conda-meta/*.json") if downloaded in USED[name].parents else []
+    sources = [Path(json.loads(one.read_text())["extracted_package_dir"]) for one in records]
+    theirs = [file.read_bytes() for one in sources for file in one.glob("info/licenses/*")]
+    if not theirs:
+        pytest.skip("only a download from conda-forge comes with that file")
+    assert [(prefix / f"share/doc/shakedown/licenses/{name}.txt").read_bytes()] == theirs
+
+
+def test_nvmls_notice_is_its_headers(prefix: Path) -> None:
+    ours = (prefix / "share/doc/shakedown/licenses/NVML.txt").read_text()
+    terms = ours[ours.index("NOTICE TO USER") :]  # the years before it follow the toolkit
+    assert terms in (USED["NVML"] / "nvml.h").read_text()

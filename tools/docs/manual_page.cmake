@@ -1,0 +1,60 @@
+# Writes the manual page PAGE from the help of PROGRAM, so that a flag is described in one place.
+# help2man reads only one help text, and each command has its own.
+cmake_minimum_required(VERSION 3.25)
+
+function(ask out)
+  execute_process(COMMAND ${EMULATOR} "${PROGRAM}" ${ARGN} OUTPUT_VARIABLE text
+                  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  set(${out} "${text}" PARENT_SCOPE)
+endfunction()
+
+function(escape variable)
+  string(REPLACE "\\" "\\e" text "${${variable}}")
+  string(REPLACE "-" "\\-" text "${text}")
+  set(${variable} "${text}" PARENT_SCOPE)
+endfunction()
+
+# The indented lines of a help text, as tagged paragraphs. CLI11 starts each description in column
+# 30, on the next line if the flag is too long for that.
+function(list_entries out help)
+  string(REPEAT " " 30 margin)
+  string(REPEAT "[^\n]" 27 flag)
+  string(REGEX REPLACE "\n[^ \n][^\n]*" "" text "\n${help}")
+  string(REGEX REPLACE "\n +-h, *--help[^\n]*" "" text "${text}")
+  string(REPLACE "\n${margin}" "\n\t" text "${text}")
+  string(REGEX REPLACE "(\n  ${flag}) ([A-Z])" "\\1\n\t\\2" text "${text}")
+  escape(text)
+  string(REGEX REPLACE "\n +([^ \n]+)([^\n]*)" "\n.TP\n\\\\fB\\1\\\\fR\\2" text "${text}")
+  string(REGEX REPLACE " *\n+" "\n" text "${text}")
+  string(REGEX REPLACE " +" " " text "${text}")
+  string(REPLACE "\n\t" "\n\\&" text "${text}") # or a line that starts with a dot would be a request
+  string(STRIP "${text}" text)
+  set(${out} "${text}" PARENT_SCOPE)
+endfunction()
+
+ask(version --version)
+ask(help --help)
+if(NOT help MATCHES "^(.*)\n(SUBCOMMANDS|Subcommands):(.*)\nExit codes: (.*)$")
+  message(FATAL_ERROR "The help of ${PROGRAM} has no commands or no exit codes:\n${help}")
+endif()
+set(exit_codes "${CMAKE_MATCH_4}")
+string(REGEX MATCHALL "\n  [a-z][^ \n]*" names "${CMAKE_MATCH_3}")
+list(TRANSFORM names STRIP)
+string(REGEX REPLACE "\n(SUBCOMMANDS|Subcommands):.*" "" help "${help}")
+list_entries(options "${help}")
+escape(exit_codes)
+
+set(synopsis "")
+set(commands "")
+foreach(name IN LISTS names)
+  ask(help ${name} --help)
+  list_entries(entries "${help}")
+  escape(help)
+  escape(name)
+  string(REGEX MATCH "^[^\n]+" summary "${help}")
+  string(REGEX MATCH "\\[OPTIONS\\][^\n]*" arguments "${help}")
+  string(APPEND synopsis ".B shakedown ${name}\n${arguments}\n.br\n")
+  string(APPEND commands "\n.SS shakedown ${name}\n${summary}.\n${entries}")
+endforeach()
+string(TIMESTAMP date "%Y-%m-%d" UTC)
+configure_file("${CMAKE_CURRENT_LIST_DIR}/shakedown.1.in" "${PAGE}" @ONLY NO_SOURCE_PERMISSIONS)

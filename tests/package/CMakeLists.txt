@@ -1,4 +1,4 @@
-foreach(part IN ITEMS copy_out first_release from_git install published)
+foreach(part IN ITEMS copy_out documents first_release from_git install packing published)
   add_pytest(package ${part})
 endforeach()
 set_tests_properties(package.copy_out package.first_release PROPERTIES TIMEOUT 900 RESOURCE_LOCK gpu)

@@ -1,4 +1,4 @@
-foreach(part IN ITEMS copy_out first_release from_git install published starter)
+foreach(part IN ITEMS copy_out documents first_release from_git install packing published starter)
   add_pytest(package ${part})
 endforeach()
 set_tests_properties(package.copy_out package.first_release package.starter

@@ -62,6 +62,12 @@ def test_on_a_busy_host(pair: Pair, trials, before, after, expected) -> None:
     assert pair.errors() == expected
 
 
+def watch_link(run: Json, gpu: int) -> None:
+    (copy,) = [one for one in run["results"] if (one["sample"], one["gpu"]) == ("copy", gpu)]
+    metrics = {"up": LINK | {"value": 50, "steady": 50}}
+    run["results"].append(copy | {"sample": "link", "metrics": metrics})
+
+
 @pytest.mark.parametrize(
     ("yardstick", "rate", "expected"),
     [(7, 70, []), (7, 50, ["slower"]), (10, 80, ["slower"]), (20, 90, [])],
@@ -69,7 +75,20 @@ def test_on_a_busy_host(pair: Pair, trials, before, after, expected) -> None:
 def test_a_rate_may_follow_its_yardstick_down(pair: Pair, yardstick, rate, expected) -> None:
     measure(pair, LINK | {"trials": 5, "yardstick": 10}, rate, rate)
     pair.after["results"][0]["metrics"]["it"]["yardstick"] = yardstick
+    watch_link(pair.before, 0)
+    watch_link(pair.after, 0)
     assert pair.errors() == expected
+
+
+@pytest.mark.parametrize(("earlier", "later"), [([], []), ([], [0]), ([1], [1])])
+def test_a_yardstick_excuses_nothing_unless_that_link_is_judged(pair: Pair, earlier, later) -> None:
+    """As in a quick run, where a slower link lowers the rate and its yardstick alike."""
+    measure(pair, LINK | {"trials": 5, "yardstick": 10}, 70, 70)
+    pair.after["results"][0]["metrics"]["it"]["yardstick"] = 7
+    for run, gpus in [(pair.before, earlier), (pair.after, later)]:
+        for gpu in gpus:
+            watch_link(run, gpu)
+    assert pair.errors() == ["slower"]
 
 
 def test_a_median_that_falls_while_the_best_holds_is_a_warning(pair: Pair) -> None:

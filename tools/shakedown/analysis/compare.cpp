@@ -6,6 +6,7 @@
 #include "model/advice.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace shakedown {
 namespace {
@@ -41,6 +42,10 @@ bool equally_hot(const outcome& was, const outcome& is, const metric& figure) {
   return figure.unit != "TFLOP/s" || (each(is) <= 4 * each(was) && each(was) <= 4 * each(is));
 }
 
+bool link_watched_in(const outcome& seen) {
+  return std::ranges::any_of(seen.metrics, [](const auto& one) { return watches_link(one.second); });
+}
+
 class comparer {
 public:
   comparer(const run_record& before, const run_record& after)
@@ -55,8 +60,10 @@ public:
     if (after_.results.empty() && !passed(after_)) {
       return found_;
     }
+    const outcome_map earlier_ones = outcomes_of(before_);
     const outcome_map later = outcomes_of(after_);
-    for (const auto& [earlier, was] : outcomes_of(before_)) {
+    find_watched_links(earlier_ones, later);
+    for (const auto& [earlier, was] : earlier_ones) {
       const auto match = matches_.find(earlier.second);
       if (match == matches_.end()) {
         continue;
@@ -77,6 +84,17 @@ private:
     finding& found = found_.problems.emplace_back(advise(kind, reason));
     found.subject = describe(which);
     return found;
+  }
+
+  void find_watched_links(const outcome_map& earlier, const outcome_map& later) {
+    for (const auto& [which, was] : earlier) {
+      const auto match = matches_.find(which.second);
+      const auto is =
+          match == matches_.end() ? later.end() : later.find({which.first, match->second});
+      if (is != later.end() && link_watched_in(was) && link_watched_in(is->second)) {
+        watched_links_.insert(match->second);
+      }
+    }
   }
 
   // An upgrade is often made because the earlier driver did not work.
@@ -166,7 +184,9 @@ private:
       judged.before = *was.steady;
       judged.after = *is.steady;
       judged.loss = worsening(judged.before, judged.after, was.direction);
-      judged.tolerance = like_for_like ? steady_tolerance(was, is) : tolerance(was);
+      judged.tolerance = like_for_like
+                             ? steady_tolerance(was, is, watched_links_.contains(which.second))
+                             : tolerance(was);
     }
     const std::string line = judged.text();
     if (!judged.regressed()) {
@@ -187,6 +207,7 @@ private:
   const run_record& before_;
   const run_record& after_;
   gpu_matches matches_;
+  std::set<int> watched_links_; // by the GPU's ordinal in the later run
   comparison found_;
 };
 

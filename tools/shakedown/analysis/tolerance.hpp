@@ -78,13 +78,19 @@ inline double room_for_host(const metric& before, const metric& after) {
              : 0;
 }
 
-inline double steady_tolerance(const metric& before, const metric& after) {
+/// The rate of the host's link itself, which is judged with no room for the host.
+inline bool watches_link(const metric& one) {
+  return one.unit == "GB/s" && one.steady && one.trials >= many_trials && !one.within_gpu;
+}
+
+/// A slower link slows a yardstick too, so that is an excuse only if the link is watched.
+inline double steady_tolerance(const metric& before, const metric& after, bool link_watched) {
   if (before.within_gpu) {
     return tolerance_from(within_gpu_allowances, before, tolerance(before));
   }
   const double with_few = tolerance_from(few_trials_allowances, before, tolerance(before));
   if (std::min(before.trials, after.trials) < many_trials) {
-    return with_few + room_for_host(before, after);
+    return with_few + (link_watched ? room_for_host(before, after) : 0);
   }
   const double allowed = tolerance_from(many_trials_allowances, before, with_few);
   return std::min(allowed + room_for_luck(before, after, allowed), with_few);

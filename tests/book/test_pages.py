@@ -52,6 +52,11 @@ def test_each_mistake_shows_its_edit_and_folds_its_answer(sample: Path) -> None:
         assert edit.all(".gd") or edit.all(".gi")
 
 
+def test_what_explains_an_answer_is_folded_with_it() -> None:
+    (exercise,) = page(page_of(ROOT / "samples/basics/vector_add")).all("#exercise")
+    assert "189 threads" in exercise.all("details")[0].text
+
+
 @every_sample
 def test_diagrams_are_drawn_and_the_reference_is_linked(sample: Path) -> None:
     (article,) = page(page_of(sample)).all("article")

@@ -77,17 +77,22 @@ def _diff(lesson: Lesson, mistake: Mistake) -> str:
 
 
 def _exercises(lesson: Lesson, text: str) -> str:
-    """The edit is shown with the question, and what the command prints is folded away."""
+    """The edit is shown with the question, and what the command prints is folded away.
+
+    So is any text after the last output, since that explains the answer.
+    """
 
     def one(found: re.Match[str]) -> str:
         if found["name"] not in lesson.mistakes:
             raise BookError(f"{lesson.readme} offers {found['name']}, which is no add_mistake()")
-        answer = _folded("Show what happens", markdown.fence("text", found["output"]))
+        output = markdown.fence("text", found["output"])
+        answer = _folded("Show what happens", output, found["why"] or "")
         edit = _diff(lesson, lesson.mistakes[found["name"]])
         return "\n\n".join([edit, markdown.fence("sh", found["command"]), *answer])
 
     text = re.sub(r"\[CMakeLists.txt\]\(CMakeLists.txt\)\s+has\s+the\s+edit\.\s?", "", text)
     run = r"```text\n\$ (?P<command>.* --target \w+\.(?P<name>\w+))\n(?P<output>(?s:.*?))```"
+    run += r"(?P<why>(?s:(?!```).)*\Z)?"
     return re.sub(run, lambda found: "\n" + one(found), text)
 
 

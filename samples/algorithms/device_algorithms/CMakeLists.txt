@@ -6,6 +6,6 @@ add_sample(device_algorithms TOPIC algorithms ORDER 52
   REQUIRES memory_pools
   SUMMARY "Sort, scan and select with CUB, on a stream and a pool")
 
-add_mistake(one_call SUMMARY "Call the algorithm once, with no scratch; it succeeds, and does nothing"
+add_mistake(one_call SUMMARY "Call the algorithm only once, with no scratch"
   REPLACE "sample::check(call(scratch.data(), bytes));" WITH ""
   GIVES mismatch SAYS "the sorted keys")

@@ -56,7 +56,8 @@ void typed_buffers(const sample::context& run) {
   // An integer on purpose: CCCL 3.2.0 fills with the wrong bits if the value is a float.
   const auto gain = cuda::make_buffer<int>(stream, pool.as_ref(), n, factor);
 
-  // The resource decides the type. Passing a host_buffer to a kernel would not compile.
+  // The pool decides the type, and both sides may use pinned memory. A cuda::host_buffer is for
+  // the host alone: passing one to a kernel would not compile.
   static_assert(std::is_same_v<decltype(first), cuda::device_buffer<reading>>);
   static_assert(cuda::has_property<decltype(host), cuda::mr::host_accessible>);
   static_assert(cuda::has_property<decltype(host), cuda::mr::device_accessible>);

@@ -20,7 +20,7 @@ namespace {
 
 using words = cuda::std::span<unsigned>;
 
-constexpr std::size_t chunks = 32; // the first goes up alone, and the last comes down alone
+constexpr std::size_t chunks = 32; // many, as nothing overlaps the first upload or last download
 constexpr cuda::copy_configuration in_order{.src_access_order = cuda::source_access_order::stream};
 
 // The index and the rotation keep a fault that repeats on every pass from cancelling itself.
@@ -46,7 +46,8 @@ void in_one_piece(cuda::stream_ref stream, words host, words in, words out) {
 
 void in_chunks(cuda::stream_ref upload, cuda::stream_ref compute, cuda::stream_ref download,
                words host, words in, words out) {
-  const std::size_t chunk = cuda::round_up(cuda::ceil_div(host.size(), chunks), 128); // 512 bytes
+  // Each chunk starts at a multiple of 512 bytes.
+  const std::size_t chunk = cuda::round_up(cuda::ceil_div(host.size(), chunks), 128);
   for (std::size_t first = 0; first < host.size(); first += chunk) {
     const std::size_t size = std::min(chunk, host.size() - first);
     const auto part = [&](words whole) { return whole.subspan(first, size); };

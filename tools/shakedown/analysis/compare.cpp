@@ -43,7 +43,8 @@ bool equally_hot(const outcome& was, const outcome& is, const metric& figure) {
 }
 
 bool link_watched_in(const outcome& seen) {
-  return std::ranges::any_of(seen.metrics, [](const auto& one) { return watches_link(one.second); });
+  return std::ranges::any_of(seen.metrics,
+                             [](const auto& one) { return watches_link(one.second); });
 }
 
 class comparer {

@@ -9,5 +9,5 @@ if ! hash bwrap dpkg-deb lintian readelf; then
   exit 1
 fi
 tools=$PWD/build-portable/test-tools
-bash tests/python/get_tool.sh python "$tools" python3
+bash cmake/get_tool.sh python "$tools" python3 tests/python/requirements.txt
 exec "$tools/python" -B -m pytest -q -p no:cacheprovider tests/portable "$@"

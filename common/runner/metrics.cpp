@@ -41,14 +41,14 @@ metric time_from(const std::vector<double>& seconds, double scale, const char* u
           .trials = seconds.size()};
 }
 
-metric ratio_from(const std::vector<double>& above, const std::vector<double>& below,
+metric ratio_from(const std::vector<double>& baseline, const std::vector<double>& ours,
                   const char* unit) {
-  return {.value = median(above) / median(below),
+  return {.value = median(baseline) / median(ours),
           .unit = unit,
           .direction = better::higher,
-          .noise = spread(above) + spread(below),
-          .steady = std::ranges::min(above) / std::ranges::min(below),
-          .trials = std::min(above.size(), below.size())};
+          .noise = spread(baseline) + spread(ours),
+          .steady = std::ranges::min(baseline) / std::ranges::min(ours),
+          .trials = std::min(baseline.size(), ours.size())};
 }
 
 } // namespace

@@ -263,6 +263,7 @@ def test_a_wrong_build_is_not_the_machines_fault(
     ("built", "env", "said"),
     [
         ("90-real", {"CUDA_FORCE_PTX_JIT": "1"}, "CUDA_FORCE_PTX_JIT=1"),
+        ("90-real 120", {"CUDA_FORCE_PTX_JIT": "1"}, "CUDA_FORCE_PTX_JIT=1"),
         ("90-real", {"CUDA_FORCE_JIT": "1"}, "CUDA_FORCE_JIT=1"),
         ("80", {"CUDA_DISABLE_PTX_JIT": "1"}, "CUDA_DISABLE_PTX_JIT=1"),
         ("90", {"FAKE_ARCHITECTURE": "70"}, "CUDA 13 needs Turing"),
@@ -271,7 +272,7 @@ def test_a_wrong_build_is_not_the_machines_fault(
 def test_what_no_native_rebuild_mends_is_named_once(
     machine: Machine, built: str, env: dict[str, str], said: str
 ) -> None:
-    machine.install("pass", architectures=(built,))
+    machine.install("pass", architectures=tuple(built.split()))
     done, record = machine.run(FAKE_DEVICES="8", **env)
     assert (codes(record), record["results"]) == (["no_kernel_image"], [])
     assert done.stdout.count(said) == 1

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import shutil
 import subprocess
@@ -171,8 +172,12 @@ def test_a_lost_device_cgroup(run) -> None:
 
 def test_a_forced_compiler(run) -> None:
     built = load(BIN / "samples.json")["architectures"]
-    native_only = all(name.endswith("-real") for name in built)
     record = run("vector_add", CUDA_FORCE_PTX_JIT="1")
+    gpu = int(record["gpus"][0]["details"]["architecture"])
+    # A package has PTX, but only for its newest architecture, which is no use to an older GPU.
+    native_only = all(
+        name.endswith("-real") or int(re.match(r"\d+", name)[0]) > gpu for name in built
+    )
     assert ("CUDA_FORCE_PTX_JIT=1 is set" in str(record["findings"])) == native_only
     assert (
         "CUDA_FORCE_PTX_JIT" in sample("vector_add", CUDA_FORCE_PTX_JIT="1")[0]["reason"]

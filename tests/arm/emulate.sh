@@ -13,5 +13,7 @@ fi
 any='\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00'
 magic='\x7fELF\x02\x01'$any'\xb7\x00'
 mask='\xff\xff\xff\xff\xff\xff'$any'\xff\xff'
-echo ":aarch64:M::$magic:$mask:$(command -v qemu-aarch64):P" >"$rules/register"
+# A qemu that is linked dynamically would itself try the Arm libraries in LD_AUDIT and LD_PRELOAD,
+# and complain on the standard error that the tests read.
+echo ":aarch64:M::$magic:$mask:$(command -v qemu-aarch64-static):P" >"$rules/register"
 exec "$@"

@@ -6,8 +6,8 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 build=$PWD/build-arm
 
-if ! hash aarch64-linux-gnu-g++ qemu-aarch64; then
-  echo "On Debian, these are in g++-aarch64-linux-gnu and qemu-user." >&2
+if ! hash aarch64-linux-gnu-g++ qemu-aarch64-static; then
+  echo "On Debian, these are in g++-aarch64-linux-gnu and qemu-user-static." >&2
   exit 1
 fi
 

@@ -3,14 +3,27 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import resource
+import subprocess
 import time
 from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
-from harness import HERE, HOSTILE, Done, Machine, is_plain, made_up_run, save, shakedown, verdict
+from harness import (
+    HERE,
+    HOSTILE,
+    SHAKEDOWN,
+    Done,
+    Machine,
+    is_plain,
+    made_up_run,
+    save,
+    shakedown,
+    verdict,
+)
 
 
 class Page(HTMLParser):
@@ -166,6 +179,43 @@ def test_the_time_for_a_fleet_grows_no_faster_than_the_fleet(tmp_path: Path) -> 
 
     text = json.dumps(made_up_run("HOST", gpus=8))
     assert cpu_seconds(250) * 16 * 2 > cpu_seconds(4000)
+
+
+def test_bare_passes_take_less_memory_than_their_text(tmp_path: Path) -> None:
+    # A child's peak is never below its parent's size, which the smaller fleet takes out.
+    def most_bytes(nodes: int) -> int:
+        for n in range(nodes):
+            (tmp_path / f"{n}.json").write_text(text.replace("HOST", f"node{n}"))
+        with subprocess.Popen(
+            [SHAKEDOWN, "report", tmp_path], stdout=subprocess.DEVNULL
+        ) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        assert status == 0
+        return usage.ru_maxrss * 1024
+
+    run = made_up_run("HOST", gpus=8)
+    run["results"] = [
+        one | {"sample": f"sample{n}", "metrics": {}}
+        for n in range(77)
+        for one in run["results"][:8]
+    ]
+    text = json.dumps(run)
+    few = most_bytes(100)
+    assert most_bytes(1000) - few < 900 * len(text)
+
+
+def test_each_gpu_of_one_node_has_its_own_cells(tmp_path: Path) -> None:
+    run = made_up_run(gpus=3)
+    first, second, _, *rest = (one | {"metrics": {}} for one in run["results"])
+    run["results"] = [first, second | {"status": "mismatch"}, *rest]
+    save(tmp_path / "node.json", run)
+    page = report(tmp_path)[1]
+    cells = [attrs["title"] for tag, attrs in page.tags if tag == "td" and "title" in attrs]
+    assert cells == [
+        cell
+        for copy in ("pass", "fail", "none")
+        for cell in (f"copy: {copy}", "launch: pass", "peer_copy: pass")
+    ]
 
 
 def test_a_thousand_nodes_make_a_short_page(tmp_path: Path) -> None:

@@ -23,6 +23,23 @@ namespace {
 
 constexpr std::string_view extension = ".json";
 
+// Most outcomes are a bare pass. A fleet has too many to keep, and to go through for each table.
+void condense(node& one) {
+  for (const auto& [which, seen] : one.outcomes) {
+    sample_grades& grades = one.samples.try_emplace(one.samples.end(), which.first)->second;
+    grades.worst = std::max(grades.worst, seen.worst);
+    grades.by_ordinal.emplace_back(which.second, seen.worst);
+    if (grades.topic.empty()) {
+      grades.topic = seen.topic;
+    }
+  }
+  std::erase_if(one.outcomes, [](const auto& entry) {
+    const outcome& seen = entry.second;
+    return seen.worst == grade::pass && seen.metrics.empty() && seen.timeline.empty();
+  });
+  one.run.results = std::vector<result>{}; // assigning {} would keep the memory
+}
+
 node read_node(const std::string& file, const fleet_expectations& expected) {
   node one{.file = file, .run = read_run(file)};
   one.name = one.run.host;
@@ -33,7 +50,7 @@ node read_node(const std::string& file, const fleet_expectations& expected) {
   }
   one.tally = tally(one.run);
   one.problems = problems_of(one.run, one.outcomes);
-  one.run.results = std::vector<result>{}; // assigning {} would keep the memory
+  condense(one);
   return one;
 }
 
@@ -162,14 +179,14 @@ words node::codes() const {
   return all;
 }
 
-std::map<std::string, grade> node::grades(std::optional<int> ordinal) const {
-  std::map<std::string, grade> worst;
-  for (const auto& [which, seen] : outcomes) {
-    if (!ordinal || which.second == ordinal || which.second == every_gpu) {
-      worst[which.first] = std::max(worst[which.first], seen.worst);
+std::optional<grade> sample_grades::on_gpu(int ordinal) const {
+  std::optional<grade> found;
+  for (const auto& [where, each] : by_ordinal) {
+    if (where == ordinal || where == every_gpu) {
+      found = std::max(found.value_or(each), each);
     }
   }
-  return worst;
+  return found;
 }
 
 bool fleet::passed() const {
@@ -208,9 +225,9 @@ fleet read_fleet(const words& paths, const fleet_expectations& expected) {
   find_outliers(all);
   weigh_outliers(all.nodes);
   for (const node& one : all.nodes) {
-    for (const auto& [which, seen] : one.outcomes) {
-      if (!seen.topic.empty()) {
-        all.topics.try_emplace(which.first, seen.topic);
+    for (const auto& [name, grades] : one.samples) {
+      if (!grades.topic.empty()) {
+        all.topics.try_emplace(name, grades.topic);
       }
     }
   }

@@ -8,25 +8,34 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace shakedown {
 
+/// How one sample did on one node.
+struct sample_grades {
+  grade worst{};
+  std::vector<std::pair<int, grade>> by_ordinal{};
+  std::string topic{};
+
+  /// Nothing if it did not run on that GPU.
+  [[nodiscard]] std::optional<grade> on_gpu(int ordinal) const;
+};
+
 struct node {
   std::string name{}; // the host, with the file if the host has several
   std::string file{};
-  run_record run{}; // without its results, which `outcomes` sums up
+  run_record run{}; // without its results, which `samples` and `outcomes` sum up
   std::string tally{};
-  outcome_map outcomes{};
+  std::map<std::string, sample_grades> samples{};
+  outcome_map outcomes{}; // only those that say more than "pass"
   std::vector<finding> problems{};
 
   [[nodiscard]] bool failed() const { return any_error(problems); }
 
   /// Of its problems, each once, with those of errors first.
   [[nodiscard]] words codes() const;
-
-  /// For each sample, the worst that happened on one GPU, or on any.
-  [[nodiscard]] std::map<std::string, grade> grades(std::optional<int> ordinal = {}) const;
 };
 
 /// One metric, wherever it was measured on one model of GPU.

@@ -114,16 +114,16 @@ void find_odd_counts(const node_group& alike) {
 void find_odd_skips(const node_group& alike) {
   std::map<std::string, std::size_t> passes;
   for (const node* one : alike) {
-    for (const auto& [sample, worst] : one->grades()) {
-      passes[sample] += worst == grade::pass ? 1 : 0;
+    for (const auto& [sample, grades] : one->samples) {
+      passes[sample] += grades.worst == grade::pass ? 1 : 0;
     }
   }
   std::erase_if(passes, [&](const auto& entry) { return 2 * entry.second < alike.size(); });
   for (node* one : alike) {
-    const auto grades = one->grades();
     words unproved;
     for (const auto& [sample, count] : passes) {
-      if (!grades.contains(sample) || grades.at(sample) == grade::skip) {
+      const auto own = one->samples.find(sample);
+      if (own == one->samples.end() || own->second.worst == grade::skip) {
         unproved.push_back(sample);
       }
     }

@@ -48,10 +48,13 @@ std::vector<band> bands_of(const std::map<std::string, std::set<std::string>>& t
 }
 
 words cells_of(const node& one, const words& samples, std::optional<int> ordinal) {
-  const auto worst = one.grades(ordinal);
   words cells;
   for (const std::string& sample : samples) {
-    cells.emplace_back(worst.contains(sample) ? name_of(worst.at(sample)) : "none");
+    std::optional<grade> worst;
+    if (const auto found = one.samples.find(sample); found != one.samples.end()) {
+      worst = ordinal ? found->second.on_gpu(*ordinal) : found->second.worst;
+    }
+    cells.emplace_back(worst ? name_of(*worst) : "none");
   }
   return cells;
 }
@@ -103,8 +106,10 @@ json grid_of(const fleet& all) {
   std::set<std::string> names;
   std::map<std::string, std::set<std::string>> skipped;
   for (const node& one : all.nodes) {
+    for (const auto& [name, grades] : one.samples) {
+      names.insert(name);
+    }
     for (const auto& [which, seen] : one.outcomes) {
-      names.insert(which.first);
       if (seen.worst == grade::skip) {
         skipped[seen.why.reason].insert(which.first);
       }

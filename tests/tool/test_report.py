@@ -53,6 +53,12 @@ def fill(folder: Path, nodes: int) -> None:
         save(folder / f"node{n}.json", made_up_run(f"node{n}"))
 
 
+def fill_with_copies(folder: Path, nodes: int, text: str) -> None:
+    """Much faster than `fill` for large results. In `text`, the host is named HOST."""
+    for n in range(nodes):
+        (folder / f"{n}.json").write_text(text.replace("HOST", f"node{n}"))
+
+
 def test_one_run(machine: Machine, tmp_path: Path) -> None:
     machine.install("pass", "mismatch", "skip")
     ran, record = machine.run(FAKE_DEVICES="2")
@@ -171,8 +177,7 @@ def test_the_time_for_a_fleet_grows_no_faster_than_the_fleet(tmp_path: Path) -> 
         return usage.ru_utime + usage.ru_stime
 
     def cpu_seconds(nodes: int) -> float:
-        for n in range(nodes):
-            (tmp_path / f"{n}.json").write_text(text.replace("HOST", f"node{n}"))
+        fill_with_copies(tmp_path, nodes, text)
         before = used()
         assert shakedown("report", tmp_path).returncode == 0
         return used() - before
@@ -184,8 +189,7 @@ def test_the_time_for_a_fleet_grows_no_faster_than_the_fleet(tmp_path: Path) -> 
 def test_bare_passes_take_less_memory_than_their_text(tmp_path: Path) -> None:
     # A child's peak is never below its parent's size, which the smaller fleet takes out.
     def most_bytes(nodes: int) -> int:
-        for n in range(nodes):
-            (tmp_path / f"{n}.json").write_text(text.replace("HOST", f"node{n}"))
+        fill_with_copies(tmp_path, nodes, text)
         with subprocess.Popen(
             [SHAKEDOWN, "report", tmp_path], stdout=subprocess.DEVNULL
         ) as process:

@@ -138,7 +138,8 @@ inline constexpr std::array code_table{
         "Test it with a tool that was built with CUDA 12, or choose other GPUs with --device."},
     code_row{
         "no_kernel_image:forced_jit", code_group::build, severity::error, blame::build,
-        "The variable forbids the driver to load native code, which is all that this build has.",
+        "The variable forbids the driver to load native code, which is all that this build has for "
+        "the GPU.",
         "Unset it, or rebuild with PTX, as in -DCMAKE_CUDA_ARCHITECTURES=90."},
     code_row{"no_kernel_image:no_jit", code_group::build, severity::error, blame::build,
              "The variable forbids the driver to compile PTX, which is all that this build has for "

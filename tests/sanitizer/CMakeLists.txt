@@ -4,13 +4,15 @@ find_program(SHAKEDOWN_SANITIZER compute-sanitizer HINTS "${CUDAToolkit_BIN_DIR}
 set(tools memcheck initcheck racecheck synccheck)
 # memcheck reports every failed call, handled or not.
 set(failing_calls_memcheck --report-api-errors=no)
+# A child that is not watched still inherits the sanitizer's NVTX hook, and hangs in its first step.
+set(parent_only "--target-processes=application-only --nvtx=no")
 foreach(tool IN LISTS tools)
-  set(child_faults_${tool} --target-processes=application-only)
+  set(child_faults_${tool} ${parent_only})
   # Under any tool the driver refuses to checkpoint, even if only the parent is watched.
   set(child_suspended_${tool} NOT_RUN)
 endforeach()
 # In the importer, initcheck takes all that the exporter wrote to be uninitialized.
-set(child_imports_initcheck --target-processes=application-only)
+set(child_imports_initcheck ${parent_only})
 # The same goes for the consumer's mapping of a frame, which only a copy reads.
 set(copies_frames_initcheck --check-api-memory-access=no)
 # It does not see the host write to a pinned pool.

@@ -45,20 +45,23 @@ def test_tolerances(pair: Pair, kind: Json, allowed: float, flagged: float) -> N
 
 
 @pytest.mark.parametrize(
-    ("trials", "before", "after", "expected"),
+    ("kind", "trials", "before", "after", "expected"),
     [
-        (52, (89.07, 97.63), (82.6, 85.15), []),  # a healthy H100, with too few trials to be steady
-        (164, (41.3, 43.52), (36.6, 39.83), ["slower"]),  # each copy really took 11% longer
-        (604, (77.0, 98.98), (72.9, 87.1), ["slower"]),  # the same, both ways on an H200
-        (604, (66.72, 92.11), (67.54, 82.46), []),  # a healthy one, less lucky in the later run
-        (604, (73, 101), (90, 91), ["slower"]),  # the later host was quiet, so luck is no excuse
-        (604, (50, 100), (70, 80), ["slower"]),  # nor is it for a fifth
+        (LINK, 52, (89.07, 97.63), (82.6, 85.15), []),  # a healthy H100, with too few trials
+        (LINK, 164, (41.3, 43.52), (36.6, 39.83), ["slower"]),  # each copy really took 11% longer
+        (LINK, 604, (77.0, 98.98), (72.9, 87.1), ["slower"]),  # the same, both ways on an H200
+        (LINK, 604, (66.72, 92.11), (67.54, 82.46), []),  # a healthy one, less lucky the next time
+        (LINK, 604, (73, 101), (90, 91), ["slower"]),  # on a quiet host, luck is no excuse
+        (LINK, 604, (50, 100), (70, 80), ["slower"]),  # nor is it for a fifth
+        (CALL, 300, (4.72, 3.2), (5.08, 3.83), []),  # a healthy H200, after one lucky batch
+        (CALL, 300, (10.86, 9.41), (13.68, 11.58), ["slower"]),  # each sync really took 25% longer
+        (CALL, 300, (14, 10), (12.5, 12), ["slower"]),  # a quiet host again
     ],
 )
-def test_on_a_busy_host(pair: Pair, trials, before, after, expected) -> None:
+def test_on_a_busy_host(pair: Pair, kind, trials, before, after, expected) -> None:
     for run, (median, steady) in [(pair.before, before), (pair.after, after)]:
         figures = {"value": median, "steady": steady, "trials": trials}
-        run["results"][0]["metrics"] = {"it": LINK | figures}
+        run["results"][0]["metrics"] = {"it": kind | figures}
     assert pair.errors() == expected
 
 

@@ -1,4 +1,4 @@
-// The calls that a program makes when it starts. They take far longer, so they get fewer trials.
+// The calls that a program makes when it starts. They take far longer, so each is timed by itself.
 #pragma once
 
 #include <sample/core_tour.hpp>
@@ -27,13 +27,14 @@ double seconds_for(const Call& call) {
 
 /// `word` has room for one, and the guard.
 inline void time_allocations_and_modules(const sample::context& run, cuda::stream_ref stream,
-                                         cuda::std::span<unsigned> word, std::size_t most_trials) {
+                                         cuda::std::span<unsigned> word, std::size_t batches) {
   run.step("2. Allocate and free 16 MiB, and load a module");
   const std::uint8_t fill = sample::fresh_poison();
   const sample::guarded count{run, stream, word, fill};
   const auto load = SAMPLE_DRIVER(cuModuleLoadData);
   const auto find = SAMPLE_DRIVER(cuModuleGetFunction);
-  const auto trials = static_cast<unsigned>(std::min<std::size_t>(most_trials, 100));
+  // A trial is one call, so it takes a thousand to outlast a burst of other work on the host.
+  const auto trials = static_cast<unsigned>(std::min<std::size_t>(4 * batches, 1000));
   std::vector<double> allocating;
   std::vector<double> loading;
   sample::core_tour tour;

@@ -36,8 +36,8 @@ inline constexpr std::array many_trials_allowances{allowance{"GB/s", 0.06, 0.06}
 inline constexpr std::array few_trials_allowances{allowance{"ms", 0.60, 0.80}};
 // With fewer, a run on a busy host may find no quiet moment at all.
 inline constexpr std::uint64_t many_trials = 100;
-// A median bandwidth below this share of the best marks a host that others load.
-inline constexpr double loaded_share = 0.9;
+// A median that is this much worse than the best marks a host that others load.
+inline constexpr double loaded_gap = 0.1;
 
 inline double tolerance_from(std::span<const allowance> table, const metric& before,
                              double otherwise) {
@@ -64,10 +64,11 @@ inline double worsening(const metric& before, const metric& after) {
   return worsening(before.value, after.value, before.direction);
 }
 
-/// The best bandwidth on a loaded host is only that of the quietest moment which the run happened
-/// to get. So the median has a say: the two losses together must pass twice the tolerance.
+/// The best figure on a loaded host is only that of the quietest moment which the run happened to
+/// get. So the median has a say: the two losses together must pass twice the tolerance.
 inline double room_for_luck(const metric& before, const metric& after, double allowed) {
-  const bool loaded = after.unit == "GB/s" && after.value < loaded_share * after.steady.value_or(0);
+  const bool loaded =
+      after.steady && worsening(*after.steady, after.value, after.direction) > loaded_gap;
   return loaded ? std::max(allowed - worsening(before, after), 0.0) : 0;
 }
 

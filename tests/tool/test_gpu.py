@@ -119,8 +119,9 @@ def test_a_sites_settings_fail_nothing(run, setting: str) -> None:
     assert record["status"] == "pass"
 
 
-def test_the_known_bug_is_either_found_or_absent() -> None:
-    line = [BIN / "mipmapped_array", "--known-bug", "--json"]
+@pytest.mark.parametrize("name", ["host_threads", "mipmapped_array"])
+def test_a_known_bug_is_either_found_or_absent(name: str) -> None:
+    line = [BIN / name, "--known-bug", "--json"]
     said = json.loads(subprocess.run(line, capture_output=True, check=False).stdout)
     assert said.get("code", "") in ("known_driver_bug", "unsupported", "")
 

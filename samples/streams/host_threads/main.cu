@@ -1,6 +1,8 @@
 // Threads may share a GPU and a pool with no lock. But each has a current device, a default stream
 // and a capture mode of its own, and a new thread inherits none of them.
 // A pass proves every thread's result, and a capture during which another thread allocated.
+#include "known_bug.cuh"
+
 #include <sample/sample.cuh>
 
 #include <cuda/buffer>
@@ -25,11 +27,15 @@ result work(cuda::device_ref device, cuda::device_memory_pool_ref pool, std::siz
             sample::pattern data, std::uint8_t poison) {
   sample::check(cudaSetDevice(device.get()));         // a thread starts on GPU 0
   const cuda::stream_ref stream{cudaStreamPerThread}; // one name, and another stream in each thread
+  const sample::wait_on_throw waiting{stream};
   auto memory = cuda::make_buffer<unsigned>(stream, pool, n + sample::guard, cuda::no_init);
   cuda::fill_bytes(stream, memory, poison);
   cuda::launch(stream, sample::distribute<256>(n), sample::write_pattern{}, data,
                cuda::std::span{memory.data(), n});
-  return {stream.id(), sample::read_back(stream, memory)};
+  result done{stream.id(), sample::read_back(stream, memory)};
+  memory.destroy();
+  stream.sync(); // some drivers hang a thread that ends while this stream is busy
+  return done;
 }
 
 // While any thread captures in the global mode, cudaMalloc fails in all of them, and spoils the
@@ -43,6 +49,10 @@ void allocate_beside_a_capture(cuda::device_ref device, unsigned** memory, std::
 }
 
 void host_threads(const sample::context& run) {
+  if (run.flag("--known-bug")) {
+    known_bug::end_a_busy_thread(run);
+    return;
+  }
   const cuda::device_ref device = cuda::devices[run.device()];
   const std::size_t n = run.elements<unsigned>({.device = threads + 1, .host = threads});
   cuda::device_memory_pool pool{device};
@@ -92,5 +102,7 @@ void host_threads(const sample::context& run) {
 } // namespace
 
 int main(int argc, char** argv) {
-  return sample::main(argc, argv, host_threads);
+  return sample::main(
+      argc, argv, host_threads, known_bug::in_child,
+      {{"--known-bug", "", "Tell whether this driver hangs a thread that ends with work queued"}});
 }

@@ -6,25 +6,36 @@
 
 #include <cuda/memory_pool>
 
+#include <vector>
+
 namespace measure {
 
 inline void allocations(const sample::context& run, cuda::stream_ref stream,
                         cuda::device_memory_pool_ref pool, std::size_t bytes) {
   const unsigned calls = bytes <= (256U << 20U) ? 100 : 4; // cudaMalloc's time grows with the size
-  const sample::host_turn turn;
-  const auto classic = sample::time_calls([&] {
+  const auto from_driver = [&] {
     for (unsigned call = 0; call < calls; ++call) {
       void* memory = nullptr;
       sample::check(cudaMalloc(&memory, bytes));
       sample::check(cudaFree(memory));
     }
-  });
-  const auto pooled = sample::time_calls([&] {
+  };
+  const auto from_pool = [&] {
     for (unsigned call = 0; call < calls; ++call) {
       pool.deallocate(stream, pool.allocate(stream, bytes), bytes);
     }
     stream.sync();
-  });
+  };
+
+  // In turn, each after a warm-up. A core's speed changes with the load on its other hardware
+  // thread, and the pool's repeats are so short that back to back they would all meet one speed.
+  const sample::host_turn turn;
+  std::vector<double> classic;
+  std::vector<double> pooled;
+  for (unsigned repeat = 1; repeat < sample::timing_calls; ++repeat) {
+    classic.push_back(sample::time_calls(from_driver, 2).front());
+    pooled.push_back(sample::time_calls(from_pool, 2).front());
+  }
   run.latency("malloc_and_free", calls, classic);
   run.latency("pool_allocate_and_free", calls, pooled);
   run.speedup("speedup", classic, pooled);

@@ -2,6 +2,7 @@
 
 #include <core/driver.hpp>
 #include <runner/session.hpp>
+#include <sample/capability.hpp>
 #include <sample/code.hpp>
 #include <sample/mig.hpp>
 #include <sample/settings.hpp>
@@ -54,6 +55,24 @@ bool any_gpu_has_a_peer() {
   return false;
 }
 
+// It follows "found". If it is empty, context::require names the GPU.
+std::string found_instead(capability wanted, int ordinal, bool every_gpu) {
+  switch (wanted) {
+  case capability::two_gpus:
+    return gpu_count() == 1 ? "one" : "MIG instances, which are not paired";
+  case capability::peer_access:
+    return "none";
+  case capability::shared_gpu:
+    return "an exclusive compute mode";
+  case capability::ptx_compiler:
+    return disabled_jit();
+  default:
+    return every_gpu ? sample::format("that GPU {} lacks it", ordinal) : "";
+  }
+}
+
+} // namespace
+
 bool gpu_has(capability wanted, int ordinal) {
   const auto attribute = [ordinal](CUdevice_attribute which) {
     return ask_driver<decltype(cuDeviceGetAttribute)>("cuDeviceGetAttribute", which,
@@ -96,24 +115,6 @@ bool gpu_has(capability wanted, int ordinal) {
   }
   return false;
 }
-
-// It follows "found". If it is empty, context::require names the GPU.
-std::string found_instead(capability wanted, int ordinal, bool every_gpu) {
-  switch (wanted) {
-  case capability::two_gpus:
-    return gpu_count() == 1 ? "one" : "MIG instances, which are not paired";
-  case capability::peer_access:
-    return "none";
-  case capability::shared_gpu:
-    return "an exclusive compute mode";
-  case capability::ptx_compiler:
-    return disabled_jit();
-  default:
-    return every_gpu ? sample::format("that GPU {} lacks it", ordinal) : "";
-  }
-}
-
-} // namespace
 
 bool is_mig_instance(int ordinal) {
   return read_uuids(gpu_at(ordinal)).is_instance();

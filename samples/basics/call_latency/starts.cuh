@@ -1,6 +1,7 @@
 // The calls that a program makes when it starts. They take far longer, so each is timed by itself.
 #pragma once
 
+#include <sample/capability.hpp>
 #include <sample/core_tour.hpp>
 #include <sample/driver.cuh>
 #include <sample/driver_owner.hpp>
@@ -79,7 +80,7 @@ inline void new_process(const sample::context& run, sample::partner& parent) {
 // CUDA starts once in a process. This one's own start is left out: if nothing else was using the
 // GPU, that included waking it.
 inline void time_new_processes(const sample::context& run, std::size_t most_trials) {
-  if (cuda::devices[run.device()].attribute<cudaDevAttrComputeMode>() != cudaComputeModeDefault) {
+  if (!sample::gpu_has(sample::capability::shared_gpu, run.device())) {
     run.note("start-up is not timed, since the compute mode allows only one process");
     return;
   }

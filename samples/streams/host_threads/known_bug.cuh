@@ -2,6 +2,7 @@
 // for the stream first ends as it should, which is the workaround.
 #pragma once
 
+#include <sample/capability.hpp>
 #include <sample/code.hpp>
 #include <sample/sample.cuh>
 
@@ -64,8 +65,7 @@ inline void in_child(const sample::context& run, sample::partner& parent) {
 }
 
 inline void end_a_busy_thread(const sample::context& run) {
-  run.require(cuda::devices[run.device()].attribute<cudaDevAttrComputeMode>() ==
-                  cudaComputeModeDefault,
+  run.require(sample::gpu_has(sample::capability::shared_gpu, run.device()),
               "a compute mode that allows a second process");
   sample::partner child{run};
   if (child.receive<std::future_status>() == std::future_status::timeout) {

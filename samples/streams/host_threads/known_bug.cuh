@@ -52,21 +52,20 @@ inline void in_child(const sample::context& run, sample::partner& parent) {
     std::async(std::launch::async, queue_work, device, pool.as_ref(), data, out.span(), wait).get();
   };
 
-  run.step("1. End a thread after it has waited for its stream");
   run_thread(run.pattern(0), true);
-  out.expect("what it wrote", run.pattern(0));
+  out.expect("the word of the thread that waited", run.pattern(0));
 
-  run.step("2. End a thread whose stream is still busy");
   auto ended = std::async(std::launch::async, run_thread, run.pattern(1), false);
   parent.send(ended.wait_for(std::chrono::seconds{4}));
   ended.get();
   sample::check(cudaDeviceSynchronize());
-  out.expect("what it wrote", run.pattern(1));
+  out.expect("the word of the thread that did not", run.pattern(1));
 }
 
 inline void end_a_busy_thread(const sample::context& run) {
   run.require(sample::gpu_has(sample::capability::shared_gpu, run.device()),
               "a compute mode that allows a second process");
+  run.step("1. In a child, end a thread that waits for its stream, and then one that does not");
   sample::partner child{run};
   if (child.receive<std::future_status>() == std::future_status::timeout) {
     throw sample::failure{sample::verdict_of(

@@ -22,15 +22,18 @@ using mover = void (*)(cuda::stream_ref stream, words from, words to);
 inline constexpr unsigned laps = sample::timing_calls;
 inline constexpr unsigned burst = 16;      // copies to a lap, where one is too short to time
 inline constexpr std::size_t slide = 1024; // words; a whole page, which keeps the alignment
-inline constexpr unsigned hops = 640;      // the most that there is room for
+inline constexpr unsigned hops = 1280;     // the most that there is room for
 inline constexpr std::size_t room = (slide * hops) + sample::guard;
 
 // Other work on the host comes in bursts. A copy of this size fills the bus, and fits between them.
-// Both ways at once asks twice as much of the host's memory, and waits longer for such a gap.
 inline constexpr std::size_t trial_words = (16U << 20U) / sizeof(unsigned);
 inline constexpr unsigned one_way_trials = 160;
+// Both ways at once, each stream takes half of that size. With all of it, a load on the host's
+// memory that never pauses moves the best trial by 10%; with half, by 1%.
 inline constexpr unsigned two_way_trials = 600;
-static_assert(std::max({laps * burst, 2 * one_way_trials, two_way_trials + 2}) <= hops);
+inline constexpr unsigned two_way_hops = 2; // to a trial, so that its sync counts for little
+static_assert(std::max({laps * burst, 2 * one_way_trials, (two_way_hops * two_way_trials) + 2}) <=
+              hops);
 
 inline void by_engine(cuda::stream_ref stream, words from, words to) {
   sample::check(
@@ -143,17 +146,19 @@ inline void every_direction(const sample::context& run, cuda::device_ref device,
 
   // By the host's clock. An event can queue behind the other stream's copy, and a copy that is
   // timed from there has the bus to itself.
-  const auto both_ways = [&](std::size_t count, unsigned repeats) {
+  const auto both_ways = [&](std::size_t count, unsigned times, unsigned repeats) {
     rally first{run, stream, gpu, host, count, rallies++};
     rally second{run, other, gpu_2, host_2, count, rallies++};
     second.hop(by_engine); // one hop ahead, it goes up whenever the first goes down
     const auto hop_both = [&] {
-      first.hop(by_engine);
-      second.hop(by_engine);
+      for (unsigned done = 0; done < times; ++done) {
+        first.hop(by_engine);
+        second.hop(by_engine);
+      }
       stream.sync();
       other.sync();
     };
-    const sample::timed_bytes both{2 * count * sizeof(unsigned),
+    const sample::timed_bytes both{2 * count * times * sizeof(unsigned),
                                    sample::time_calls(hop_both, repeats)};
     second.hop(by_engine);
     first.verify(run, "the first stream's data", host);
@@ -168,9 +173,9 @@ inline void every_direction(const sample::context& run, cuda::device_ref device,
   one_way(by_kernel, n, "_kernel");
 
   run.step("5. Both ways at once, on two streams");
-  const sample::timed_bytes both = both_ways(n, laps);
+  const sample::timed_bytes both = both_ways(n, 1, laps);
   sample::rate_with_trials(run, "bidirectional", both,
-                           both_ways(std::min(n, trial_words), two_way_trials));
+                           both_ways(std::min(n, trial_words / 2), two_way_hops, two_way_trials));
 
   run.step("6. Latency: copy one word across the bus, and wait for it");
   rally word{run, stream, gpu, host, 1, rallies++};

@@ -51,8 +51,6 @@ void pageable_staging(const sample::context& run) {
   stager ring{device, pinned.as_ref(), threads, slot};
 
   up_and_down(run, stream, pool.as_ref(), ring, cuda::ceil_div(n, 16)); // a part, to save time
-
-  run.step("3. Time it at full size, against cudaMemcpyAsync");
   measure::both_ways(run, stream, pool.as_ref(), ring, n);
 }
 

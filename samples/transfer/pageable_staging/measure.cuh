@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -17,7 +18,12 @@ namespace measure {
 using words = std::span<unsigned>;
 
 inline constexpr std::size_t slide = 1024; // words
-inline constexpr std::size_t room = (slide * sample::timing_calls) + sample::guard;
+// A staged copy needs every core at once, so on a busy host few of them run undisturbed.
+inline constexpr unsigned staged_trips = 30;
+
+constexpr std::size_t room_for(unsigned trips) {
+  return (slide * trips) + sample::guard;
+}
 
 struct times {
   std::vector<double> up;
@@ -26,15 +32,15 @@ struct times {
 
 // `host` holds n words at its start. They go up and come back, one slide further along each time.
 template <class Upload, class Download>
-times round_trips(cuda::stream_ref stream, words host, words gpu, std::size_t n, Upload upload,
-                  Download download) {
+times round_trips(cuda::stream_ref stream, words host, words gpu, std::size_t n, unsigned trips,
+                  Upload upload, Download download) {
   const auto timed = [n](auto copy, words from, words to) {
     const auto start = std::chrono::steady_clock::now();
     copy(std::as_bytes(from.first(n)), std::as_writable_bytes(to.first(n)));
     return std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
   };
   times taken;
-  for (std::size_t trip = 0; trip < sample::timing_calls; ++trip) {
+  for (std::size_t trip = 0; trip < trips; ++trip) {
     const std::size_t at = trip * slide;
     const double up = timed(upload, host.subspan(at), gpu.subspan(at));
     cuda::launch(stream, sample::distribute<256>(n), sample::increment{},
@@ -53,17 +59,22 @@ inline void both_ways(const sample::context& run, cuda::stream_ref stream,
                       cuda::device_memory_pool_ref pool, stager& ring, std::size_t n) {
   const std::size_t bytes = n * sizeof(unsigned);
   const std::uint8_t poison = sample::fresh_poison();
-  auto gpu = cuda::make_buffer<unsigned>(stream, pool, n + room, cuda::no_init);
-  cuda::fill_bytes(stream, gpu, poison);
-  std::vector<unsigned> host(n + room);
+  const std::size_t most = n + room_for(staged_trips);
+  auto gpu_memory = cuda::make_buffer<unsigned>(stream, pool, most, cuda::no_init);
+  cuda::fill_bytes(stream, gpu_memory, poison);
+  // Not a vector, which would first zero every page on one thread.
+  const auto heap = std::make_unique_for_overwrite<unsigned[]>(most);
 
-  const auto time = [&](const char* what, sample::pattern data, auto upload, auto download) {
+  const auto time = [&](const char* what, sample::pattern data, unsigned trips, auto upload,
+                        auto download) {
+    const words host{heap.get(), n + room_for(trips)};
+    const words gpu{gpu_memory.data(), host.size()};
     data.write_to(host.data(), n);
-    std::ranges::fill(words{host}.subspan(n), sample::poison_word);
-    times taken = round_trips(stream, host, {gpu.data(), gpu.size()}, n, upload, download);
-    const auto expected = [data](std::size_t i) { return data(i) + sample::timing_calls; };
-    run.expect_data(what, words{host}.last(n + sample::guard), n, sample::pure{expected});
-    const words after = words{gpu.data(), gpu.size()}.last(slide + sample::guard);
+    std::ranges::fill(host.subspan(n), sample::poison_word);
+    times taken = round_trips(stream, host, gpu, n, trips, upload, download);
+    const auto expected = [data, trips](std::size_t i) { return data(i) + trips; };
+    run.expect_data(what, host.last(n + sample::guard), n, sample::pure{expected});
+    const words after = gpu.last(slide + sample::guard);
     run.expect_poison("the guard on the GPU", sample::read_back(stream, after), poison);
     return taken;
   };
@@ -71,9 +82,14 @@ inline void both_ways(const sample::context& run, cuda::stream_ref stream,
     sample::check(cudaMemcpyAsync(to.data(), from.data(), bytes, cudaMemcpyDefault, stream.get()));
     stream.sync();
   };
-  const times plain = time("the plain round trips", run.pattern(1), direct, direct);
+
+  run.step("3. Time cudaMemcpyAsync at full size");
+  const times plain =
+      time("the plain round trips", run.pattern(1), sample::timing_calls, direct, direct);
+
+  run.step("4. Time the stager");
   const times staged = time(
-      "the staged round trips", run.pattern(2),
+      "the staged round trips", run.pattern(2), staged_trips,
       [&](auto from, auto to) { ring.upload(stream, from, to); },
       [&](auto from, auto to) { ring.download(stream, from, to); });
 

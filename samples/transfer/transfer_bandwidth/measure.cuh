@@ -29,7 +29,7 @@ inline constexpr std::size_t room = (slide * hops) + sample::guard;
 inline constexpr std::size_t trial_words = (16U << 20U) / sizeof(unsigned);
 inline constexpr unsigned one_way_trials = 160;
 // Both ways at once, each stream takes half of that size. With all of it, a load on the host's
-// memory that never pauses moves the best trial by 10%; with half, by 1%.
+// memory that never pauses spoils even the best trial.
 inline constexpr unsigned two_way_trials = 600;
 inline constexpr unsigned two_way_hops = 2; // to a trial, so that its sync counts for little
 static_assert(std::max({laps * burst, 2 * one_way_trials, (two_way_hops * two_way_trials) + 2}) <=

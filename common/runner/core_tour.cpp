@@ -12,7 +12,13 @@ core_tour::~core_tour() {
 }
 
 void core_tour::before_trial() {
-  if (trials_++ % trials_per_stop != 0 || CPU_COUNT(&allowed_) == 0) {
+  if (trials_++ % trials_per_stop == 0) {
+    move_on();
+  }
+}
+
+void core_tour::move_on() {
+  if (CPU_COUNT(&allowed_) == 0) {
     return;
   }
   cpu_set_t next{};

@@ -3,7 +3,12 @@
 // one.
 #pragma once
 
+#include <sample/timing.hpp>
+
 #include <sched.h>
+
+#include <chrono>
+#include <vector>
 
 namespace sample {
 
@@ -16,7 +21,10 @@ public:
   core_tour& operator=(const core_tour&) = delete;
   ~core_tour();
 
-  /// Call it before each trial. It moves after every few, since the first finds the caches cold.
+  /// Moves to the next CPU now.
+  void move_on();
+
+  /// Call it before each short trial. It moves after every few, as the first finds cold caches.
   void before_trial();
 
   static constexpr unsigned trials_per_stop = 5;
@@ -26,5 +34,19 @@ private:
   int cpu_ = -1;
   unsigned trials_ = 0;
 };
+
+/// time_calls, with each repeat on another core: for milliseconds of work that one core limits.
+template <class Work>
+std::vector<double> time_calls_on_tour(const Work& work) {
+  using clock = std::chrono::steady_clock;
+  work();
+  std::vector<double> seconds;
+  for (core_tour tour; seconds.size() + 1 < timing_calls; tour.move_on()) {
+    const auto start = clock::now();
+    work();
+    seconds.push_back(std::chrono::duration<double>{clock::now() - start}.count());
+  }
+  return seconds;
+}
 
 } // namespace sample

@@ -59,6 +59,18 @@ TEST_CASE("a tour stops on each allowed CPU in turn, twice round, and then frees
   CHECK(allowed_cpus() == all);
 }
 
+TEST_CASE("timed repeats start where the thread is, and then each has the next CPU") {
+  const std::vector<unsigned> all = allowed_cpus();
+  std::vector<std::vector<unsigned>> seen;
+  const auto seconds = sample::time_calls_on_tour([&] { seen.push_back(allowed_cpus()); });
+  CHECK(seconds.size() == sample::timing_calls - 1);
+  REQUIRE(seen.size() == sample::timing_calls);
+  for (std::size_t call = 0; call < seen.size(); ++call) {
+    CHECK(seen[call] == (call < 2 ? all : std::vector{all[(call - 2) % all.size()]}));
+  }
+  CHECK(allowed_cpus() == all);
+}
+
 TEST_CASE("an unknown node, or one that may not be used, changes nothing") {
   CHECK(cpus_after(-1, "0") == allowed_cpus());
   CHECK(cpus_after(1, "5000-5001") == allowed_cpus());

@@ -2,6 +2,7 @@
 // Every timed pass scales the result of the one before, so the last comparison proves them all.
 #pragma once
 
+#include <sample/core_tour.hpp>
 #include <sample/sample.cuh>
 #include <sample/turn.hpp>
 
@@ -31,7 +32,7 @@ void launches(const sample::context& run, cuda::stream_ref stream, cuda::stream_
     }
   };
   const sample::host_turn turn;
-  const auto launched = sample::time_calls([&] {
+  const auto launched = sample::time_calls_on_tour([&] {
     launch_all();
     stream.sync();
     side.sync();

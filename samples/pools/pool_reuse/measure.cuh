@@ -1,6 +1,7 @@
 // Times allocating and freeing, from a warm pool and without one.
 #pragma once
 
+#include <sample/core_tour.hpp>
 #include <sample/sample.cuh>
 #include <sample/turn.hpp>
 
@@ -27,12 +28,11 @@ inline void allocations(const sample::context& run, cuda::stream_ref stream,
     stream.sync();
   };
 
-  // In turn, each after a warm-up. A core's speed changes with the load on its other hardware
-  // thread, and the pool's repeats are so short that back to back they would all meet one speed.
+  // Cores differ in speed, so each repeat has another. Both ways run on it, each after a warm-up.
   const sample::host_turn turn;
   std::vector<double> classic;
   std::vector<double> pooled;
-  for (unsigned repeat = 1; repeat < sample::timing_calls; ++repeat) {
+  for (sample::core_tour tour; pooled.size() + 1 < sample::timing_calls; tour.move_on()) {
     classic.push_back(sample::time_calls(from_driver, 2).front());
     pooled.push_back(sample::time_calls(from_pool, 2).front());
   }

@@ -2,6 +2,7 @@
 // own, so that every one is proved.
 #pragma once
 
+#include <sample/core_tour.hpp>
 #include <sample/sample.cuh>
 
 #include <cuda/buffer>
@@ -51,7 +52,7 @@ public:
     const std::uint8_t poison = sample::fresh_poison();
     cuda::fill_bytes(stream_, packed_, poison);
     unsigned* to = packed_.data();
-    auto seconds = sample::time_calls([&] {
+    auto seconds = sample::time_calls_on_tour([&] {
       way(stream_, table_, std::exchange(to, to + stride_));
       stream_.sync();
     });

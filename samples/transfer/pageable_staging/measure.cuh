@@ -5,6 +5,7 @@
 
 #include "stager.cuh"
 
+#include <sample/core_tour.hpp>
 #include <sample/sample.cuh>
 
 #include <algorithm>
@@ -18,12 +19,17 @@ namespace measure {
 using words = std::span<unsigned>;
 
 inline constexpr std::size_t slide = 1024; // words
-// A staged copy needs every core at once, so on a busy host few of them run undisturbed.
-inline constexpr unsigned staged_trips = 30;
 
-constexpr std::size_t room_for(unsigned trips) {
-  return (slide * trips) + sample::guard;
-}
+struct plan {
+  unsigned trips;
+  bool on_tour; // each trip is on another core
+
+  [[nodiscard]] constexpr std::size_t room() const { return (slide * trips) + sample::guard; }
+};
+// A plain copy is as fast as the core that it is on. A staged one needs every core at once, so on a
+// busy host few of them run undisturbed.
+inline constexpr plan plainly{.trips = sample::timing_calls, .on_tour = true};
+inline constexpr plan by_stager{.trips = 30, .on_tour = false};
 
 struct times {
   std::vector<double> up;
@@ -32,7 +38,7 @@ struct times {
 
 // `host` holds n words at its start. They go up and come back, one slide further along each time.
 template <class Upload, class Download>
-times round_trips(cuda::stream_ref stream, words host, words gpu, std::size_t n, unsigned trips,
+times round_trips(cuda::stream_ref stream, words host, words gpu, std::size_t n, plan how,
                   Upload upload, Download download) {
   const auto timed = [n](auto copy, words from, words to) {
     const auto start = std::chrono::steady_clock::now();
@@ -40,7 +46,8 @@ times round_trips(cuda::stream_ref stream, words host, words gpu, std::size_t n,
     return std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
   };
   times taken;
-  for (std::size_t trip = 0; trip < trips; ++trip) {
+  sample::core_tour tour;
+  for (std::size_t trip = 0; trip < how.trips; ++trip) {
     const std::size_t at = trip * slide;
     const double up = timed(upload, host.subspan(at), gpu.subspan(at));
     cuda::launch(stream, sample::distribute<256>(n), sample::increment{},
@@ -50,6 +57,9 @@ times round_trips(cuda::stream_ref stream, words host, words gpu, std::size_t n,
     if (trip > 0) { // the first is a warm-up
       taken.up.push_back(up);
       taken.down.push_back(down);
+      if (how.on_tour) {
+        tour.move_on();
+      }
     }
   }
   return taken;
@@ -59,20 +69,20 @@ inline void both_ways(const sample::context& run, cuda::stream_ref stream,
                       cuda::device_memory_pool_ref pool, stager& ring, std::size_t n) {
   const std::size_t bytes = n * sizeof(unsigned);
   const std::uint8_t poison = sample::fresh_poison();
-  const std::size_t most = n + room_for(staged_trips);
+  const std::size_t most = n + by_stager.room();
   auto gpu_memory = cuda::make_buffer<unsigned>(stream, pool, most, cuda::no_init);
   cuda::fill_bytes(stream, gpu_memory, poison);
   // Not a vector, which would first zero every page on one thread.
   const auto heap = std::make_unique_for_overwrite<unsigned[]>(most);
 
-  const auto time = [&](const char* what, sample::pattern data, unsigned trips, auto upload,
+  const auto time = [&](const char* what, sample::pattern data, plan how, auto upload,
                         auto download) {
-    const words host{heap.get(), n + room_for(trips)};
+    const words host{heap.get(), n + how.room()};
     const words gpu{gpu_memory.data(), host.size()};
     data.write_to(host.data(), n);
     std::ranges::fill(host.subspan(n), sample::poison_word);
-    times taken = round_trips(stream, host, gpu, n, trips, upload, download);
-    const auto expected = [data, trips](std::size_t i) { return data(i) + trips; };
+    times taken = round_trips(stream, host, gpu, n, how, upload, download);
+    const auto expected = [data, how](std::size_t i) { return data(i) + how.trips; };
     run.expect_data(what, host.last(n + sample::guard), n, sample::pure{expected});
     const words after = gpu.last(slide + sample::guard);
     run.expect_poison("the guard on the GPU", sample::read_back(stream, after), poison);
@@ -84,12 +94,11 @@ inline void both_ways(const sample::context& run, cuda::stream_ref stream,
   };
 
   run.step("3. Time cudaMemcpyAsync at full size");
-  const times plain =
-      time("the plain round trips", run.pattern(1), sample::timing_calls, direct, direct);
+  const times plain = time("the plain round trips", run.pattern(1), plainly, direct, direct);
 
   run.step("4. Time the stager");
   const times staged = time(
-      "the staged round trips", run.pattern(2), staged_trips,
+      "the staged round trips", run.pattern(2), by_stager,
       [&](auto from, auto to) { ring.upload(stream, from, to); },
       [&](auto from, auto to) { ring.download(stream, from, to); });
 

@@ -42,7 +42,7 @@ struct options {
 };
 
 inline constexpr double step_limit_seconds = 60;
-/// Four times what the slowest step took on a loaded host, in pageable_staging.
+/// Several times what the slowest step takes on a loaded host, in pageable_staging.
 inline constexpr double step_seconds_per_gib = 20;
 
 options parse_options(int argc, const char* const* argv, const program& what);

@@ -41,6 +41,5 @@ if ! kubectl cp --retries 3 "${pod#pod/}:/results/$name" "$name" >/dev/null; the
   refuse "/results/$name cannot be copied from the claim"
 fi
 
-printf '%s\n' "${nodes[@]%%.*}" >"$name/hosts.txt"
-"$program" report "$name" --expect-hosts "$name/hosts.txt" --html "$name/report.html" \
-  --verdicts "$name/verdicts.tsv" "${flags[@]}"
+"$program" report "$name" --expect-hosts <(printf '%s\n' "${nodes[@]%%.*}") \
+  --html "$name/report.html" --verdicts "$name/verdicts.tsv" "${flags[@]}"

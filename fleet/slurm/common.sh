@@ -39,6 +39,11 @@ first_case() {
   }' <<<"$output"
 }
 
+# reports CODE says whether $output has that finding.
+reports() {
+  grep -qE "^(WARNING|ERROR) $1( |$)" <<<"$output"
+}
+
 # drain_for NODE CAUSE
 drain_for() {
   "$scontrol" update "NodeName=$1" State=DRAIN "Reason=shakedown: ${2:0:300}"

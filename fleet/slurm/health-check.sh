@@ -6,7 +6,8 @@
 #
 # The flags are for `shakedown run`. SHAKEDOWN_SECONDS is its --budget: running out of time is no
 # failure, and a step that stalls is one. SHAKEDOWN_SCONTROL names scontrol, if it is not found.
-# It exits with 0 if the node is good or in use, 1 if it failed, and 2 if it could not be tested.
+# It exits with 0 if the node is good, in use or meant to have no NVIDIA GPU, with 1 if it failed, and
+# with 2 if it could not be tested.
 set -uo pipefail
 
 # shellcheck source=fleet/slurm/common.sh
@@ -22,16 +23,23 @@ refuse() {
 
 # A drained node does not count as idle, so it keeps the reason that it has.
 is_idle() {
-  local shown
   shown=$(timeout 3 "$scontrol" --all show node "$node" 2>&1) ||
     refuse "scontrol cannot show $node: $shown"
   [[ $shown =~ \ State=([^ ]+) ]] || refuse "scontrol shows no state for $node"
   [[ ${BASH_REMATCH[1]} =~ ^IDLE(\+(CLOUD|DYNAMIC[A-Z_]*|PLANNED|RESERVED))*$ ]]
 }
 
+# Slurm runs the check on every node. One whose GPUs have all gone shows none either, but then Slurm
+# or --gpus says that it should.
+is_another_kind_of_node() {
+  reports foreign_gpu ||
+    { reports no_nvidia_gpu && ! reports gpu_count && [[ ! $shown =~ \ Gres=([^\ ]*,)?gpu: ]]; }
+}
+
 find_programs
 is_idle || exit 0
 quick_check "$seconds" "$@" && exit 0
+! is_another_kind_of_node || exit 0
 [[ -n $cause ]] || refuse "$(mistake)"
 echo "$output"
 

@@ -13,7 +13,7 @@ refuse() {
   exit 0
 }
 
-# Slurm sets it only for a job that has NVIDIA GPUs on this node.
+# Slurm sets it only for a job that has GPUs on this node, but by default for any maker's.
 [[ -n ${CUDA_VISIBLE_DEVICES-} && $CUDA_VISIBLE_DEVICES != NoDevFiles ]] || exit 0
 # shellcheck source=fleet/slurm/common.sh
 source "$(dirname "$(realpath "$0")")/common.sh" || exit 0
@@ -47,6 +47,7 @@ own=(--fail-on gpu_in_use --jobs "${#gpus[@]}")
 mistakes+='|^ERROR (required_skip|not_measured)'
 
 quick_check "${SHAKEDOWN_SECONDS:-15}" "${own[@]}" "$@" && exit 0
+! reports foreign_gpu || exit 0
 # Here it was Slurm that named the GPUs, so if CUDA finds none of them, they have gone.
 cause=${cause:-$(first_case '^ERROR hidden_gpus')}
 [[ -n $cause ]] || refuse "$(mistake)"

@@ -86,6 +86,8 @@ launch() {
   wait_until_at_most $((fanout - 1))
   read_nodes "$1"
   may_touch "$1" || return 0
+  # An earlier step's log, or the user's own, is kept as NODE.log.~1~.
+  cp --backup=numbered /dev/null "$folder/$1.log" || refuse "$folder/$1.log cannot be written"
   start_on "$@" >"$folder/$1.log" 2>&1 || refuse "$folder/$1.log cannot be written"
   launched+=("$1")
 }
@@ -124,12 +126,11 @@ test_nodes() {
   done
   wait_until_at_most 0
   ((${#launched[@]} > 0)) || exit 1
-  for node in "${launched[@]}"; do
-    echo "${host[$node]}"
-  done >"$folder/hosts.txt"
-  rm -f "$folder/verdicts.tsv"
-  "$program" report "$folder" --expect-hosts "$folder/hosts.txt" \
-    --html "${folder//%/%%}/report.html" --verdicts "${folder//%/%%}/verdicts.tsv"
+  # The folder is the user's, so what only this script reads stays out of it.
+  verdicts=$(mktemp) || refuse "no temporary file can be made"
+  trap 'rm -f "$verdicts"' EXIT
+  "$program" report "$folder" --html "${folder//%/%%}/report.html" --verdicts "${verdicts//%/%%}" \
+    --expect-hosts <(for node in "${launched[@]}"; do echo "${host[$node]}"; done)
   (($? < 2)) || refuse "there is no report, so no node counts as passed"
   echo
 }
@@ -143,7 +144,7 @@ passed() {
     "$folder/$1.log")
   verdict=$(awk -F'\t' -v host="${host[$1],,}." '{ name = tolower($1) "." }
     index(name, host) == 1 || index(host, name) == 1 { if (said !~ /^fail/) said = $2 " " $3 }
-    END { print said }' "$folder/verdicts.tsv")
+    END { print said }' "$verdicts")
   ((status != 0)) || [[ $verdict != pass\ * ]] || return 0
   # A node that the upgrade has missed needs only another try at it.
   cause=$(first_case '^ERROR ' "$mistakes|^ERROR wrong_driver")

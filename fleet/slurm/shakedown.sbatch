@@ -71,8 +71,7 @@ if $late; then
   done
 fi
 
-# From a file: a fleet's names do not fit in one argument.
-echo "$hosts" >"$folder/hosts.txt"
-"$program" report "$folder" --expect-hosts "$folder/hosts.txt" \
+# Through a pipe: a fleet's names do not fit in one argument.
+"$program" report "$folder" --expect-hosts <(echo "$hosts") \
   --html "${folder//%/%%}/report.html" || status=$?
 exit "$status"

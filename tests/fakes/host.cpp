@@ -2,6 +2,7 @@
 //
 //   FAKE_SHM_MIB, FAKE_SHM_FREE_MIB   the size of any folder named dev/shm
 //   FAKE_FORBIDDEN                    a device cgroup forbids the paths that hold this text
+//   FAKE_FORK_FAILS_AFTER             once this file exists, the next fork fails
 #include "settings.hpp"
 
 #include <dlfcn.h>
@@ -34,6 +35,14 @@ int statvfs(const char* path, struct statvfs* room) noexcept {
     room->f_bavail = static_cast<fsblkcnt_t>(fake::setting("FAKE_SHM_FREE_MIB", size));
   }
   return status;
+}
+
+pid_t fork() noexcept {
+  if (const char* sign = std::getenv("FAKE_FORK_FAILS_AFTER"); sign != nullptr && unlink(sign) == 0) {
+    errno = EAGAIN;
+    return -1;
+  }
+  return reinterpret_cast<decltype(fork)*>(dlsym(RTLD_NEXT, "fork"))();
 }
 
 int access(const char* path, int mode) noexcept {

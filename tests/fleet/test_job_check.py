@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 from cluster import IDLE, Cluster
-from harness import Done, Machine, load
-from installing import attempt, succeed
+from harness import AMD_GPU, Done, Machine, load
+from installing import NO_DRIVER, attempt, succeed
 
 
 @pytest.fixture
@@ -119,6 +119,16 @@ def test_a_mistake_or_lack_of_time_holds_up_no_job(
     done = check(prefix, machine, SHAKEDOWN_SECONDS="3", STEPS="100", STEP_SECONDS="0.2")
     assert done.returncode == 0 and time.monotonic() - start < 10
     assert slurm.show("%T") == IDLE
+
+
+def test_a_job_on_another_makers_gpus_goes_ahead(
+    slurm: Cluster, prefix: Path, machine: Machine
+) -> None:
+    machine.install("pass_quick")
+    machine.put_others_on_bus(AMD_GPU, AMD_GPU)
+    assert check(prefix, machine, **NO_DRIVER).returncode == 0 and slurm.show("%T") == IDLE
+    machine.put_on_bus(None)
+    assert check(prefix, machine, **NO_DRIVER).returncode == 1
 
 
 def test_a_gpu_that_has_gone_drains_and_a_reason_is_kept(

@@ -85,6 +85,17 @@ def test_a_whole_rollout(site: Site, slurm: Cluster) -> None:
     assert "<b>PASS</b>" in (site.folder / "again/report.html").read_text(encoding="utf-8")
 
 
+def test_the_users_files_in_the_folder_are_kept(site: Site) -> None:
+    folder = site.folder / "mine"
+    folder.mkdir()
+    for name in ("hosts.txt", "verdicts.tsv", "n1.log"):
+        (folder / name).write_text(name)
+    site.step("drain", "n1")
+    assert site.step("test", "n1", folder, *site.flags).returncode == 0
+    kept = [(folder / name).read_text() for name in ("hosts.txt", "verdicts.tsv", "n1.log.~1~")]
+    assert kept == ["hosts.txt", "verdicts.tsv", "n1.log"]
+
+
 def test_a_node_stays_in_the_rollout_through_a_reboot(site: Site, slurm: Cluster) -> None:
     site.step("drain", "n1")
     slurm.set_hook("reboot", f": >{site.folder}/rebooting")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from cluster import IDLE, Cluster
-from harness import HOSTILE, Done, Machine, codes, is_plain, load
+from harness import AMD_GPU, HOSTILE, Done, Machine, codes, is_plain, load
 from installing import NO_DRIVER, attempt, succeed
 
 
@@ -52,8 +52,11 @@ def test_a_job_finds_that_both_nodes_have_no_driver(batch: Batch) -> None:
 
 def test_a_job_passes_good_nodes_and_never_reuses_results(batch: Batch, machine: Machine) -> None:
     flags = machine.line("run")[1:]
+    batch.results.mkdir()
+    (batch.results / "hosts.txt").write_text("mine")
     status, output = batch.submit(*flags, **machine.env).finish()
     assert status == 0 and output.splitlines()[-1].startswith("PASS all 2 nodes passed"), output
+    assert (batch.results / "hosts.txt").read_text() == "mine"
 
     earlier = {file: file.read_bytes() for file in batch.results.iterdir()}
     status, output = batch.submit(*flags, **machine.env).finish()
@@ -97,10 +100,12 @@ def health_check(prefix: Path) -> Path:
 
 
 def test_slurmd_drains_nodes_with_no_driver_once_they_are_idle(
-    slurm: Cluster, prefix: Path, tmp_path: Path
+    slurm: Cluster, prefix: Path, machine: Machine, tmp_path: Path
 ) -> None:
     job = slurm.occupy("n2")
-    check = shlex.join(["env", f"LD_AUDIT={NO_DRIVER['LD_AUDIT']}", str(health_check(prefix))])
+    machine.put_on_bus(None)
+    hidden = f"LD_AUDIT={NO_DRIVER['LD_AUDIT']}"
+    check = shlex.join(["env", hidden, str(health_check(prefix)), f"--root={machine.root}"])
     slurm.set_hook("health-check", f"{check}; echo $? >>{tmp_path}/$SLURMD_NODENAME")
     slurm.wait_for(n1="drained")
     slurm.wait_until(lambda: (tmp_path / "n2").exists() and (tmp_path / "n2").read_text())
@@ -116,6 +121,30 @@ def test_slurmd_drains_nodes_with_no_driver_once_they_are_idle(
 def check_n1(prefix: Path, machine: Machine, *flags: str, **env: str) -> Done:
     env = machine.env | {"SLURMD_NODENAME": "n1"} | env
     return attempt(health_check(prefix), *machine.line("run")[1:], *flags, env=env)
+
+
+@pytest.mark.parametrize("driver", [NO_DRIVER, {"FAKE_INIT": "100", "FAKE_NVML_INIT": "9"}])
+def test_a_node_without_gpus_stays_unless_the_site_expects_some(
+    slurm: Cluster, prefix: Path, machine: Machine, driver: dict[str, str]
+) -> None:
+    machine.install("pass_quick")
+    machine.put_others_on_bus()
+    done = check_n1(prefix, machine, **driver)
+    assert (done.returncode, done.stdout, slurm.show("%T")) == (0, "", IDLE)
+    assert check_n1(prefix, machine, "--gpus=8", **driver).returncode == 1
+    assert slurm.show("%T")["n1"] == "drained"
+
+
+@pytest.mark.parametrize("gres", [{"n1": "gpu:2", "n2": "gpu:2"}])
+def test_slurms_gpus_must_be_there_but_may_be_another_makers(
+    slurm: Cluster, prefix: Path, machine: Machine
+) -> None:
+    machine.install("pass_quick")
+    machine.put_others_on_bus()
+    assert check_n1(prefix, machine, **NO_DRIVER).returncode == 1
+    machine.put_others_on_bus(AMD_GPU, AMD_GPU)
+    assert check_n1(prefix, machine, SLURMD_NODENAME="n2", **NO_DRIVER).returncode == 0
+    assert slurm.show("%T") == {"n1": "drained", "n2": "idle"}
 
 
 def test_a_good_node_stays_and_only_quick_samples_run(

@@ -22,6 +22,9 @@ Done = subprocess.CompletedProcess[str]
 HOSTILE = "<script>\"a\\'&]]>{{ 1 }}\x1b[31m\x9b\nPASS \u202e\uffff\u00e9"
 
 
+# The vendor and class of an Instinct MI300X.
+AMD_GPU = ("0x1002", "0x120000")
+
 HEALTHY = {
     "proc/driver/nvidia/version": "NVRM version: NVIDIA UNIX Open Kernel Module for x86_64"
     "  580.65.06  Release Build\nGCC version:  gcc version 12.2.0\n",
@@ -140,6 +143,12 @@ class Machine:
             if driver:
                 self.write({f"sys/bus/pci/drivers/{driver}/bind": ""})
                 (self.root / device / "driver").symlink_to(f"../../drivers/{driver}")
+
+    def put_others_on_bus(self, *kinds: tuple[str, str]) -> None:
+        """A device for each vendor and class, beside the display controller of a server."""
+        for number, (vendor, kind) in enumerate([("0x1a03", "0x030000"), *kinds]):
+            device = f"sys/bus/pci/devices/0000:{0x80 + number:02x}:00.0"
+            self.write({f"{device}/vendor": vendor + "\n", f"{device}/class": kind + "\n"})
 
     def add_library(self, name: str, release: str | None, source: str = "") -> None:
         """As the driver's installer lays it out. Without a release, it is an empty file."""

@@ -148,11 +148,16 @@ def test_a_long_soak_counts_every_round_and_keeps_a_late_failure(machine: Machin
     assert "39 passed, 1 failed" in verdict(done)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_an_interruption_keeps_the_results_so_far(machine: Machine, number: int) -> None:
+@pytest.mark.parametrize(
+    "name", ["INT", "TERM", "HUP", "QUIT", "USR1", "USR2", "XCPU", "ALRM", "PWR", "RTMIN"]
+)
+def test_an_interruption_keeps_the_results_so_far(machine: Machine, name: str) -> None:
+    number = signal.Signals["SIG" + name]
     machine.install("pass", "hang", "pass_never")
     with subprocess.Popen(
-        [SHAKEDOWN, *machine.line("run", "--out", machine.out)], env=machine.env
+        [SHAKEDOWN, *machine.line("run", "--out", machine.out)],
+        env=machine.env,
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
     ) as process:
         wait_until(lambda: hung_processes(machine))
         process.send_signal(number)
@@ -164,6 +169,38 @@ def test_an_interruption_keeps_the_results_so_far(machine: Machine, number: int)
         [("pass", 0)],
     )
     assert not hung_processes(machine)[0].exists()
+
+
+def test_a_failure_replaces_the_last_pass_even_if_the_run_is_killed(machine: Machine) -> None:
+    assert machine.run()[1]["status"] == "pass"
+    machine.install("pass", "mismatch", "hang")
+    with subprocess.Popen(
+        [SHAKEDOWN, *machine.line("run", "--out", machine.out)], env=machine.env
+    ) as process:
+        wait_until(lambda: hung_processes(machine))
+        process.kill()
+    record = load(machine.out)
+    assert (record["status"], codes(record)) == ("fail", ["incomplete"])
+    assert [one["status"] for one in record["results"]] == ["pass", "mismatch"]
+
+
+@pytest.mark.parametrize(
+    ("samples", "finished"),
+    [(["faults", "pass"], ["faults"]), (["breaks"], ["breaks"]), ([], [])],
+    ids=["for a sample", "for the last question", "for the doctor"],
+)
+def test_a_fork_that_fails_keeps_the_results_so_far(
+    machine: Machine, samples: list[str], finished: list[str]
+) -> None:
+    sign = machine.env["FAKE_LATER"]  # which those samples write
+    if samples:
+        machine.install(*samples)
+    else:
+        Path(sign).touch()
+    record = machine.run(LD_PRELOAD=os.environ["FAKE_HOST"], FAKE_FORK_FAILS_AFTER=sign)[1]
+    assert (record["complete"], codes(record)) == (False, ["incomplete"])
+    assert "fork: Resource temporarily unavailable" in record["findings"][0]["reason"]
+    assert [one["sample"] for one in record["results"]] == finished
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])

@@ -78,8 +78,8 @@ std::optional<output_file> prepare_if_named(output_plan& plan, const char* flag,
                          : std::optional{plan.add(flag, pattern, output_kind::other)};
 }
 
-// One file that cannot be written does not cost the others.
-void write_outputs(const std::vector<run_output>& outputs, const run_record& run) {
+// One file that cannot be written does not cost the others. Returns why each could not.
+words write_outputs(const std::vector<run_output>& outputs, const run_record& run) {
   words failures;
   for (const auto& [file, contents] : outputs) {
     try {
@@ -88,9 +88,7 @@ void write_outputs(const std::vector<run_output>& outputs, const run_record& run
       failures.emplace_back(problem.what());
     }
   }
-  if (!failures.empty()) {
-    throw refusal{join(failures, "; ")};
-  }
+  return failures;
 }
 
 // What this run left out on purpose has not vanished. What its build no longer has, has.
@@ -193,7 +191,11 @@ bool run_command(const arguments& given) {
   const std::vector<run_output> outputs = prepare_outputs(given, build);
   catch_interruptions();
   defer_output();
-  run_record run = run_samples(build, options_of(given), given.doctor);
+  run_options options = options_of(given);
+  options.on_first_failure = [&](const run_record& so_far) {
+    write_outputs(outputs, so_far); // a file that fails is tried again, and named, at the end
+  };
+  run_record run = run_samples(build, options, given.doctor);
 
   std::string compared;
   if (!given.before.empty()) {
@@ -206,7 +208,9 @@ bool run_command(const arguments& given) {
   print_ignored(run.ignored);
   print_findings(problems_of(run));
   print_verdict(passed(run), format("{}: {}{}", run.host, tally(run), compared));
-  write_outputs(outputs, run);
+  if (const words failures = write_outputs(outputs, run); !failures.empty()) {
+    throw refusal{join(failures, "; ")};
+  }
   return passed(run);
 }
 

@@ -3,12 +3,23 @@
 #include <array>
 #include <csignal>
 #include <ctime>
+#include <vector>
 
 namespace shakedown {
 namespace {
 
 constexpr const char* date_format = "%Y-%m-%dT%H:%M:%SZ";
 volatile std::sig_atomic_t interruption = 0;
+
+void note_interruption(int caught) {
+  interruption = caught;
+}
+
+sighandler_t handler_of(int number) {
+  struct sigaction current{};
+  sigaction(number, nullptr, &current);
+  return current.sa_handler;
+}
 
 } // namespace
 
@@ -37,12 +48,25 @@ std::optional<double> parse_date(const std::string& text) {
 void catch_interruptions() {
   // Without SA_RESTART, so that a write that is blocked returns.
   struct sigaction note{};
-  note.sa_handler = [](int caught) { interruption = caught; };
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction earlier{};
-    sigaction(number, &note, &earlier);
-    if (number == SIGHUP && earlier.sa_handler == SIG_IGN) {
-      std::signal(number, SIG_IGN); // nohup
+  note.sa_handler = note_interruption;
+  std::vector numbers{SIGINT,  SIGTERM, SIGHUP,    SIGQUIT, SIGUSR1, SIGUSR2,  SIGXCPU,
+                      SIGALRM, SIGPROF, SIGVTALRM, SIGIO,   SIGPWR,  SIGSTKFLT};
+  for (int number = SIGRTMIN; number <= SIGRTMAX; ++number) {
+    numbers.push_back(number);
+  }
+  for (const int number : numbers) {
+    // What nohup ignores, or a profiler handles, stays so. But a shell ignores SIGINT for every
+    // background job, and these two must always work.
+    if (handler_of(number) == SIG_DFL || number == SIGINT || number == SIGTERM) {
+      sigaction(number, &note, nullptr);
+    }
+  }
+}
+
+void release_interruptions() {
+  for (int number = 1; number <= SIGRTMAX; ++number) {
+    if (handler_of(number) == note_interruption) {
+      std::signal(number, SIG_DFL);
     }
   }
 }

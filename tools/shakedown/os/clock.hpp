@@ -13,8 +13,11 @@ double now();
 std::string date_now();
 std::optional<double> parse_date(const std::string& text);
 
-/// From now on Ctrl-C, SIGTERM and SIGHUP only make `interrupted` true.
+/// From now on a signal that would end the process only makes `interrupted` true, unless it reports
+/// a crash.
 void catch_interruptions();
+/// For a forked child, which those signals must end.
+void release_interruptions();
 bool interrupted();
 
 } // namespace shakedown

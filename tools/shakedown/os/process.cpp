@@ -41,6 +41,7 @@ std::array<int, 2> make_pipe() {
   if (getppid() != parent) { // it died before that line
     std::raise(SIGKILL);
   }
+  release_interruptions();
   for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ}) {
     std::signal(number, SIG_DFL);
   }

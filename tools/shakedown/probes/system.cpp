@@ -107,10 +107,16 @@ void tell_bus(const teller& tell, const std::string& root) {
   const std::string folder = root + "/sys/bus/pci/devices";
   const words addresses = names_in(folder);
   int count = 0;
+  int foreign = 0;
   for (const std::string& address : addresses) {
     const std::string device = format("{}/{}/", folder, address);
-    if (first_line(device + "vendor") == "0x10de" &&
-        first_line(device + "class").starts_with("0x03") && !is_folder(device + "physfn")) {
+    const std::string vendor = first_line(device + "vendor");
+    const std::string kind = first_line(device + "class");
+    // AMD and Intel, by name: a server's own display controller is no GPU. 0x12 is an accelerator.
+    if ((vendor == "0x1002" || vendor == "0x8086") &&
+        (kind.starts_with("0x03") || kind.starts_with("0x12"))) {
+      ++foreign;
+    } else if (vendor == "0x10de" && kind.starts_with("0x03") && !is_folder(device + "physfn")) {
       const std::string driver = base_name(resolve(device + "driver"));
       tell("pci." + address, driver == "driver" ? "no driver" : driver);
       ++count;
@@ -118,6 +124,9 @@ void tell_bus(const teller& tell, const std::string& root) {
   }
   if (!addresses.empty()) {
     tell("count.pci", std::to_string(count));
+  }
+  if (count == 0 && foreign > 0) {
+    tell("count.foreign", std::to_string(foreign));
   }
 }
 

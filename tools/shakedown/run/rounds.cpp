@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <exception>
 #include <utility>
 
 namespace shakedown {
@@ -28,8 +29,16 @@ public:
   ~conductor() { close(turns_file_); }
 
   void run_all() {
-    for (; !interrupted() && !out_of_time_ && wants_more(); ++number_) {
-      run_round();
+    try {
+      for (; !interrupted() && !out_of_time_ && wants_more(); ++number_) {
+        run_round();
+      }
+    } catch (const std::exception&) {
+      for (const auto& [index, one] : ended_) { // those that waited for an earlier one
+        report(index, one);
+      }
+      record_.finish();
+      throw;
     }
     record_.finish();
     run_.complete = !cut_short_ && (out_of_time_ || !wants_more());
@@ -117,6 +126,7 @@ private:
       }
       if (sample::timeline conditions = watcher_.ended(one.what().which()); found) {
         found->timeline.merge(conditions);
+        save_first_failure(*found);
       }
       plan.ended(index);
       it = running_.erase(it);
@@ -125,12 +135,26 @@ private:
 
   void report_in_order() {
     for (; ended_.contains(reported_); ended_.erase(reported_++)) {
-      if (const std::optional<result>& one = ended_[reported_]) {
-        print_result(*one);
-        record_.add(*one, round_[reported_].sample->named_in(options_.required));
-        ever_ran_[reported_] = true;
-        shown_.clear();
-      }
+      report(reported_, ended_[reported_]);
+    }
+  }
+
+  void report(std::size_t index, const std::optional<result>& one) {
+    if (one) {
+      print_result(*one);
+      record_.add(*one, round_[index].sample->named_in(options_.required));
+      ever_ran_[index] = true;
+      shown_.clear();
+    }
+  }
+
+  void save_first_failure(const result& one) {
+    if (grade_of(one) == grade::fail && !std::exchange(has_failed_, true)) {
+      run_record so_far = run_;
+      so_far.results.push_back(one);
+      so_far.complete = false;
+      conclude(so_far);
+      options_.on_first_failure(so_far);
     }
   }
 
@@ -204,6 +228,7 @@ private:
   std::uint64_t number_ = 0; // of the round
   bool out_of_time_ = false;
   bool cut_short_ = false;
+  bool has_failed_ = false;
   std::vector<bool> ever_ran_;
 
   // By the index in the round.

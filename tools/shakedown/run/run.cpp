@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <exception>
 
 namespace shakedown {
 namespace {
@@ -130,6 +131,15 @@ std::vector<trial> one_round(const std::vector<sample_entry>& samples, const run
   return trials;
 }
 
+// The system may refuse a process, a pipe or memory at any time. That must not cost the results.
+void unless_refused(run_record& run, const std::function<void()>& work) try {
+  work();
+} catch (const std::exception& problem) {
+  run.complete = false;
+  run.findings.push_back(
+      advise("incomplete:refused", format("the run could not go on: {}", problem.what())));
+}
+
 } // namespace
 
 bool run_options::chose(const sample_entry& sample) const {
@@ -144,9 +154,12 @@ run_record run_samples(const catalog& build, const run_options& options, doctor_
     doctor.limits.deadline = start + *options.budget;
   }
   show_progress("Examining the machine");
-  run_record run = examine(build, doctor);
-  run.complete = !interrupted();
-  if (run.complete && !run.gpus.empty()) {
+  run_record run{.host = host_name(), .started = date_now()};
+  unless_refused(run, [&] {
+    run = examine(build, doctor);
+    run.complete = !interrupted();
+  });
+  if (run.complete && (!run.gpus.empty() || any_with(run.findings, "no_nvidia_gpu"))) {
     check_gpu_count(run, options, doctor);
   }
   if (samples.empty()) {
@@ -159,9 +172,13 @@ run_record run_samples(const catalog& build, const run_options& options, doctor_
     weigh(run.findings, {.fail_on = {"gpu_in_use"}}, run.ignored);
   }
   if (run.complete && passed(run)) {
-    watch watcher{run, doctor, std::ranges::any_of(samples, &sample_entry::every_gpu)};
-    run_rounds(run, one_round(samples, run, options, doctor), options, doctor, watcher, start);
-    watcher.conclude(options.provoke_faults);
+    unless_refused(run, [&] {
+      watch watcher{run, doctor, std::ranges::any_of(samples, &sample_entry::every_gpu)};
+      unless_refused(run, [&] {
+        run_rounds(run, one_round(samples, run, options, doctor), options, doctor, watcher, start);
+      });
+      watcher.conclude(options.provoke_faults);
+    });
     append(run.findings, measurement_symptoms(run));
     explain_failures(run);
   }

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 namespace shakedown {
@@ -27,6 +28,8 @@ struct run_options {
   std::optional<double> step_timeout;
   std::uint64_t seed = 1;
   expectations expected;
+  /// Gets the run so far once a sample has failed, since SIGKILL leaves no time to save it.
+  std::function<void(const run_record&)> on_first_failure;
 
   [[nodiscard]] bool chose(const sample_entry& sample) const;
 };

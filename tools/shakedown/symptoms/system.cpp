@@ -41,6 +41,20 @@ findings node_symptoms(const facts& known) {
   return found;
 }
 
+// A node that never had one must not be taken for one whose driver is broken.
+findings absence_symptoms(const run_record& run) {
+  const facts& known = run.environment;
+  if (leading_number(fact(known, "count.pci")) > 0 || !run.other_gpus.empty() ||
+      known.contains("module.version") || fact(known, "system.wsl") == "yes") {
+    return {};
+  }
+  if (const std::string others = fact(known, "count.foreign"); !others.empty()) {
+    return {advise("foreign_gpu",
+                   format("the PCI bus has no GPU of NVIDIA's, and {} of AMD's or Intel's", others))};
+  }
+  return {advise("no_nvidia_gpu", "neither the PCI bus nor a kernel module shows an NVIDIA GPU")};
+}
+
 findings limit_symptoms(const run_record& run) {
   const facts& known = run.environment;
   findings found;
@@ -80,13 +94,16 @@ std::optional<double> limit_of(const facts& known, const std::string& name) {
 findings install_symptoms(const run_record& run) {
   const facts& known = run.environment;
   const std::string first = run.findings.front().code;
+  findings found;
+  if (first == code{"no_driver"} || first == code{"no_gpu"} || first == code{"hidden_gpus"}) {
+    found = absence_symptoms(run);
+  }
   // These causes are certain, and lie in the library or the process.
   const bool explained = first == code{"no_driver"} || first == code{"broken_driver"} ||
                          first == code{"stub_driver"} || first == code{"out_of_files"};
   if (explained || fact(known, "system.wsl") == "yes") {
-    return {};
+    return found;
   }
-  findings found;
   const std::string library = fact(known, "driver.version");
   const std::string kernel = fact(known, "module.version");
   if (!library.empty() && !kernel.empty() && library != kernel) {

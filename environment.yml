@@ -14,8 +14,8 @@ dependencies:
   - cmake>=3.25
   - make
   - ccache
-  # The libraries, as in cmake/Pins.cmake.
-  - cccl=3.2.0
+  # The libraries, as in cmake/Pins.cmake. This CCCL is passed over if the toolkit's is newer.
+  - cccl>=3.2
   - cli11=2.7.2
   - fmt=12.2.0
   - inja=3.5.0

@@ -66,8 +66,8 @@ class Build:
         return command[1 : command.index("-o")]
 
     def cuda_flags(self) -> list[str]:
-        """Clang cannot read nvcc's command lines, so these are the include paths of the runner."""
-        flags = self.host_flags(Path("common/runner/runner.cpp"))
+        """Clang cannot read nvcc's command lines, so these are the include paths of a host test."""
+        flags = self.host_flags(Path("tests/unit/diagnosis_test.cpp"))
         includes = [flag for flag in flags if not flag.startswith(("-D", "-O", "-W", "-std"))]
         shim = self.folder / "shim"
         (shim / "cuda/std").mkdir(parents=True, exist_ok=True)

@@ -35,8 +35,8 @@ function(add_fatbin name)
   configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/fatbin.cpp.in" ${name}_fatbin.cpp @ONLY)
 
   # A library, so that the sample's mistakes link the same one.
-  add_library(${sample}_${name} STATIC "${CMAKE_CURRENT_BINARY_DIR}/${name}_fatbin.cpp"
-                                       "${CMAKE_CURRENT_BINARY_DIR}/${name}.inc")
+  add_library(${sample}_${name} STATIC EXCLUDE_FROM_ALL
+              "${CMAKE_CURRENT_BINARY_DIR}/${name}_fatbin.cpp" "${CMAKE_CURRENT_BINARY_DIR}/${name}.inc")
   target_compile_features(${sample}_${name} PRIVATE cxx_std_20)
   target_link_libraries(${sample} PRIVATE ${sample}_${name})
 endfunction()

@@ -44,7 +44,12 @@ function(add_mistake name)
   endforeach()
   # A mistake may well leave something unused.
   set_target_properties(${target}.program PROPERTIES COMPILE_WARNING_AS_ERROR OFF
-    OUTPUT_NAME ${target} RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/mistakes")
+    OUTPUT_NAME ${target})
+  _shakedown_put_in(${target}.program mistakes)
+  get_property(lacking DIRECTORY PROPERTY SHAKEDOWN_LACKING)
+  if(lacking)
+    _shakedown_skip_later(${target}.program ${sample})
+  endif()
 
   find_program(SHAKEDOWN_SANITIZER compute-sanitizer HINTS "${CUDAToolkit_BIN_DIR}")
   set(expected bash "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/expect_mistake.sh" "${SHAKEDOWN_SANITIZER}"

@@ -2,6 +2,7 @@
 #            [EVERY_GPU] [ALONE | ALONE_ON_GPU] [SECONDS <number> [OPEN_ENDED]]
 #            [REQUIRES <capability>...] [NEEDS <words>...] [TRAITS <trait>...]
 #            [ARCHITECTURE <number>] [SPECIFIC_TO <number>]
+#            [MIN_CCCL <version>] [MIN_TOOLKIT <version>]
 #            [INSTRUCTIONS <architecture> <regex>...] [HOST_WAITS <step>...] [METRICS <name>...])
 #
 # Builds main.cu of the calling folder as bin/<name>, and registers it as the CTest case <name>,
@@ -13,23 +14,27 @@
 include("${CMAKE_CURRENT_LIST_DIR}/AddFatbin.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/AddMistake.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Architectures.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Cccl.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/SkipSample.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Vocabulary.cmake")
 
 function(add_sample name)
   cmake_parse_arguments(PARSE_ARGV 1 arg
     "QUICK;CUDAX;EVERY_GPU;ALONE;ALONE_ON_GPU;OPEN_ENDED"
-    "TOPIC;SUMMARY;ORDER;SECONDS;ARCHITECTURE;SPECIFIC_TO"
+    "TOPIC;SUMMARY;ORDER;SECONDS;ARCHITECTURE;SPECIFIC_TO;MIN_CCCL;MIN_TOOLKIT"
     "REQUIRES;NEEDS;TRAITS;INSTRUCTIONS;HOST_WAITS;METRICS")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_TOPIC OR NOT arg_SUMMARY OR NOT name MATCHES "^[a-z0-9_]+$"
      OR NOT "${arg_ORDER} ${arg_SECONDS} ${arg_SPECIFIC_TO} " MATCHES "^(([1-9][0-9]*)? )+$"
      OR NOT "${arg_ARCHITECTURE} ${arg_INSTRUCTIONS}" MATCHES "^([1-9][0-9]+)? ([1-9][0-9]+;.+)?$"
-     OR "${arg_KEYWORDS_MISSING_VALUES}" MATCHES "ORDER|SECONDS|ARCHITECTURE|SPECIFIC_TO"
+     OR NOT "${arg_MIN_CCCL} ${arg_MIN_TOOLKIT} " MATCHES "^(([0-9]+(\\.[0-9]+)+)? )+$"
+     OR "${arg_KEYWORDS_MISSING_VALUES}" MATCHES "ORDER|SECONDS|ARCHITECTURE|SPECIFIC_TO|MIN_"
      OR (arg_ALONE AND arg_ALONE_ON_GPU) OR (arg_OPEN_ENDED AND NOT arg_SECONDS))
     message(FATAL_ERROR
       " Usage: add_sample(<lower_case_name> TOPIC <topic> SUMMARY <one line> [ORDER <number>]\n"
       "   [QUICK] [CUDAX] [EVERY_GPU] [ALONE | ALONE_ON_GPU] [SECONDS <number> [OPEN_ENDED]]\n"
       "   [REQUIRES <capability>...] [NEEDS <words>...] [TRAITS <trait>...]\n"
       "   [ARCHITECTURE <number>] [SPECIFIC_TO <number>]\n"
+      "   [MIN_CCCL <version>] [MIN_TOOLKIT <version>]\n"
       "   [INSTRUCTIONS <architecture> <regex>...] [HOST_WAITS <step>...] [METRICS <name>...])")
   endif()
   if(arg_ALONE_ON_GPU)
@@ -64,29 +69,39 @@ function(add_sample name)
       " Add CXX and CUDA to the LANGUAGES of your top-level project().")
   endif()
 
+  set(kind CCCL)
+  if(arg_CUDAX)
+    set(kind CUDAX)
+  endif()
+  _shakedown_get_cccl(cccl_version cccl_includes ${kind})
+  _shakedown_find_lack(lacking "${cccl_version}")
+  if(lacking)
+    list(GET lacking 0 needed)
+    list(GET lacking 1 found)
+    message(STATUS "${name} will skip: it needs ${needed}; found ${found}")
+    list(APPEND needs "${needed}, when it is built")
+    configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/skip.cu.in" ${name}_skip.cu @ONLY)
+    _shakedown_skip_later(${name} ${name})
+  endif()
+  set(one_gpu false)
+  if("opens_every_gpu" IN_LIST arg_TRAITS)
+    set(one_gpu true)
+  endif()
+
   # A file, not -D flags: nvcc splits those at commas.
   configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/identity.cpp.in" ${name}_identity.cpp @ONLY)
 
   add_executable(${name} main.cu "${CMAKE_CURRENT_BINARY_DIR}/${name}_identity.cpp")
   target_link_libraries(${name} PRIVATE Shakedown::common)
-  # An install brings its own CCCL, and needs no such check.
-  if(TARGET shakedown_cccl_version)
+  target_include_directories(${name} PRIVATE ${cccl_includes}) # before those of common
+  if(TARGET shakedown_cccl_version) # an install has none
     add_dependencies(${name} shakedown_cccl_version)
   endif()
-  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
+  _shakedown_put_in(${name} bin)
   shakedown_enable_warnings(${name})
   list(POP_FRONT arg_INSTRUCTIONS shown_for)
   if(arg_ARCHITECTURE OR shown_for OR arg_SPECIFIC_TO)
     _shakedown_choose_architectures(${name} "${arg_ARCHITECTURE}" "${shown_for}" "${arg_SPECIFIC_TO}")
-  endif()
-  if(arg_CUDAX)
-    get_property(cudax GLOBAL PROPERTY SHAKEDOWN_CUDAX_INCLUDE)
-    if(NOT cudax)
-      message(FATAL_ERROR
-        " The CCCL in ${CCCL_DIR} lacks CUDA Experimental (cudax), which ${name} needs.\n"
-        " Set CCCL_ROOT to a copy that has it, such as conda-forge's or a git checkout.")
-    endif()
-    target_include_directories(${name} PRIVATE "${cudax}")
   endif()
 
   set(labels sample ${arg_TOPIC})
@@ -104,6 +119,7 @@ function(add_sample name)
     SHAKEDOWN_REQUIRES "${arg_REQUIRES}" SHAKEDOWN_TRAITS "${arg_TRAITS}"
     SHAKEDOWN_INSTRUCTIONS "${arg_INSTRUCTIONS}" SHAKEDOWN_HOST_WAITS "${arg_HOST_WAITS}")
   set_property(DIRECTORY PROPERTY SHAKEDOWN_SAMPLE ${name})
+  set_property(DIRECTORY PROPERTY SHAKEDOWN_LACKING "${lacking}")
   _shakedown_add_to_catalog()
 endfunction()
 

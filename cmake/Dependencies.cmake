@@ -1,10 +1,47 @@
-# shakedown_find_dependency(<package>) makes the targets of a package from Pins.cmake available.
-# For one that is found by its header, <package>_DIR is the folder to include.
-# It takes a copy that is named, installed or in .deps/; failing that, it downloads one into .deps/.
+# shakedown_find_dependency(<package> [LATE]) makes the target shakedown_<package> for a package from
+# Pins.cmake. It takes a copy that is named, installed or downloaded; failing that, it downloads one.
+# With LATE the download waits until something that links to the target is built, so that a build of
+# one sample does not get what only the command or the tests use.
 
 include("${CMAKE_CURRENT_LIST_DIR}/Pins.cmake")
 
-set(SHAKEDOWN_DEPS_DIR "${SHAKEDOWN_ROOT}/.deps")
+block()
+  set(folder "${SHAKEDOWN_ROOT}/.deps")
+  execute_process(COMMAND sh -c [[mkdir -p "$0" && test -w "$0"]] "${folder}"
+                  RESULT_VARIABLE read_only ERROR_QUIET)
+  if(read_only)
+    set(folder "${CMAKE_CURRENT_BINARY_DIR}/.deps")
+  endif()
+  set(SHAKEDOWN_DEPS_DIR "${folder}" CACHE PATH "Where downloaded libraries are kept")
+endblock()
+# A checkout that cannot be written may still have brought some.
+set_property(GLOBAL PROPERTY SHAKEDOWN_DOWNLOADS "${SHAKEDOWN_DEPS_DIR}" "${SHAKEDOWN_ROOT}/.deps")
+
+add_custom_target(shakedown_dependencies)
+
+# A pin's folder has its version, so a download never replaces anything.
+function(_shakedown_download_folder out package)
+  _shakedown_read_pin(${package})
+  if(NOT package MATCHES "-")
+    string(REGEX REPLACE ".*=" "${package}-" package "${pin_CONDA}")
+  endif()
+  set(${out} "${SHAKEDOWN_DEPS_DIR}/${package}" PARENT_SCOPE)
+endfunction()
+
+function(_shakedown_download_command out package)
+  _shakedown_download_folder(prefix ${package})
+  set(${out} "${CMAKE_COMMAND}" "-DPACKAGE=${package}" "-DPREFIX=${prefix}"
+    "-DWORK=${CMAKE_BINARY_DIR}/_deps/${package}" "-DGENERATOR=${CMAKE_GENERATOR}"
+    "-DCOMPILER=${SHAKEDOWN_CXX}" "-DJSON_DIR=${nlohmann_json_DIR}" ${ARGN}
+    -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Download.cmake" PARENT_SCOPE)
+endfunction()
+
+# It adds to the caller's `tried`.
+function(_shakedown_download package)
+  _shakedown_download_command(command ${package})
+  execute_process(COMMAND ${command} ERROR_VARIABLE said ERROR_STRIP_TRAILING_WHITESPACE)
+  set(tried "${tried}${said}" PARENT_SCOPE)
+endfunction()
 
 macro(_shakedown_search package)
   if(pin_HEADER)
@@ -16,29 +53,20 @@ macro(_shakedown_search package)
   endif()
 endmacro()
 
-# Runs one download route into a scratch folder, so that .deps/ never holds half a package.
-function(_shakedown_download package route)
-  set(scratch "${SHAKEDOWN_DEPS_DIR}/.partial-${package}")
-  set(log "${CMAKE_CURRENT_BINARY_DIR}/${package}-${route}.log")
-  message(STATUS "Getting ${package} from ${route}")
-  file(REMOVE_RECURSE "${scratch}")
-  execute_process(COMMAND ${ARGN} OUTPUT_FILE "${log}" ERROR_FILE "${log}" INPUT_FILE /dev/null
-                  TIMEOUT 900 RESULT_VARIABLE failed)
-  if(NOT failed AND EXISTS "${scratch}")
-    file(REMOVE_RECURSE "${SHAKEDOWN_DEPS_DIR}/${package}")
-    file(RENAME "${scratch}" "${SHAKEDOWN_DEPS_DIR}/${package}")
-  endif()
-  file(REMOVE_RECURSE "${scratch}")
-  set(tried "${tried}\n   ${route} failed: see ${log}" PARENT_SCOPE)
-endfunction()
-
 function(shakedown_find_dependency package)
+  if(TARGET shakedown_${package})
+    return()
+  endif()
+  add_library(shakedown_${package} INTERFACE)
   _shakedown_read_pin(${package})
-  set(local HINTS "${SHAKEDOWN_DEPS_DIR}/${package}" "${SHAKEDOWN_DEPS_DIR}")
+  get_property(downloads GLOBAL PROPERTY SHAKEDOWN_DOWNLOADS)
+  _shakedown_download_folder(prefix ${package})
+  list(TRANSFORM downloads APPEND "/${package}*" OUTPUT_VARIABLE patterns)
+  file(GLOB copies ${patterns})
+  set(local HINTS "${prefix}" ${copies} ${downloads})
   if(pin_HEADER) # not the system's: a distribution's own is too old, and has no version to say so
     list(APPEND local ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH)
   endif()
-  set(scratch "${SHAKEDOWN_DEPS_DIR}/.partial-${package}")
 
   # A copy that the user names is never silently replaced by another.
   set(named ${${package}_ROOT} $ENV{${package}_ROOT})
@@ -47,56 +75,40 @@ function(shakedown_find_dependency package)
   endif()
   if(named)
     unset(${package}_DIR CACHE)
-    _shakedown_search(${package} PATHS ${named} NO_DEFAULT_PATH)
-    if(NOT ${package}_FOUND)
-      set(problem "There is no ${package} in ${named}.")
-      if(${package}_CONSIDERED_VERSIONS)
-        list(GET ${package}_CONSIDERED_VERSIONS 0 version)
-        set(problem "${package} in ${named} is too old or incompatible: it is version ${version}.")
-      endif()
-      message(FATAL_ERROR
-        " ${problem}\n"
-        " The samples need ${package} ${pin_OLDEST} or newer.\n"
-        " Set ${package}_ROOT to such a copy, or unset it and configure again with --fresh to have"
-        " one downloaded.")
-    endif()
-  else()
-    _shakedown_search(${package} ${local})
+    set(local PATHS ${named} NO_DEFAULT_PATH)
   endif()
-
-  set(tried "")
-  if(NOT ${package}_FOUND AND ${package}_CONSIDERED_VERSIONS)
-    list(GET ${package}_CONSIDERED_VERSIONS 0 version)
-    set(tried "\n   the installed version, ${version}, is too old or incompatible")
-  endif()
-
-  find_program(conda NAMES micromamba mamba conda NO_CACHE)
-  if(NOT ${package}_FOUND AND conda)
-    _shakedown_download(${package} conda-forge "${conda}" create --yes --prefix "${scratch}"
-                        --override-channels --channel conda-forge --no-deps ${pin_CONDA})
-    _shakedown_search(${package} ${local})
-  endif()
+  _shakedown_search(${package} ${local})
 
   if(NOT ${package}_FOUND)
-    _shakedown_download(${package} git "${CMAKE_COMMAND}" "-DPACKAGE=${package}"
-      "-DPREFIX=${scratch}" "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/_deps/${package}"
-      "-DGENERATOR=${CMAKE_GENERATOR}" "-DCOMPILER=${CMAKE_CXX_COMPILER}"
-      "-DJSON_DIR=${nlohmann_json_DIR}"
-      -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/InstallFromGit.cmake")
+    list(POP_FRONT ${package}_CONSIDERED_VERSIONS version)
+    if(named)
+      _shakedown_refuse_named(${package} ${pin_OLDEST} "${named}" "${version}")
+    endif()
+    if("LATE" IN_LIST ARGN)
+      _shakedown_download_command(command ${package} -DREQUIRED=ON)
+      add_custom_target(shakedown_get_${package} COMMAND ${command} VERBATIM)
+      add_dependencies(shakedown_${package} shakedown_get_${package})
+      add_dependencies(shakedown_dependencies shakedown_get_${package})
+      target_include_directories(shakedown_${package} SYSTEM INTERFACE "${prefix}/include")
+      return()
+    endif()
+    set(tried "")
+    if(version)
+      set(tried "\n   the installed version, ${version}, is too old or incompatible")
+    endif()
+    _shakedown_download(${package})
     _shakedown_search(${package} ${local})
   endif()
-
   if(NOT ${package}_FOUND)
-    if(NOT pin_TAG)
-      set(pin_TAG ${pin_COMMIT})
-    endif()
-    message(FATAL_ERROR
-      " ${package} ${pin_OLDEST} or newer is needed, and could not be found or downloaded:${tried}\n"
-      " Do one of these, then configure again:\n"
-      "   install micromamba, mamba, conda or git, on a machine with a network;\n"
-      "   copy the .deps folder from a checkout that was configured on such a machine;\n"
-      "   install ${package} ${pin_TAG} (${pin_GIT}) and set ${package}_ROOT to its prefix.")
+    _shakedown_refuse_missing(${package} ${pin_OLDEST} "${tried}")
   endif()
+
+  # Only its headers: see sample/format.hpp for why fmt's definition is not wanted.
+  set(headers "${${package}_DIR}")
+  if(pin_TARGET)
+    get_target_property(headers ${pin_TARGET} INTERFACE_INCLUDE_DIRECTORIES)
+  endif()
+  target_include_directories(shakedown_${package} SYSTEM INTERFACE ${headers})
   string(JOIN " " found ${package} ${${package}_VERSION})
   message(STATUS "Using ${found}: ${${package}_DIR}")
 endfunction()

@@ -57,33 +57,37 @@ install(FILES
   cmake/AddSample.cmake
   cmake/Architectures.cmake
   cmake/Catalog.cmake
+  cmake/Cccl.cmake
   cmake/CTestCustom.cmake.in
   cmake/ExplainSkips.cmake
+  cmake/HostCompiler.cmake
+  cmake/Pins.cmake
+  cmake/SkipSample.cmake
   cmake/Toolchain.cmake
   cmake/Vocabulary.cmake
   cmake/fatbin.cpp.in
   cmake/identity.cpp.in
   cmake/mistake.cmake.in
+  cmake/skip.cu.in
   DESTINATION lib/cmake/Shakedown)
 install(PROGRAMS cmake/expect_mistake.sh DESTINATION lib/cmake/Shakedown)
 
-# CCCL's and fmt's types cross into common, so a sample must see the headers that it was built with.
-function(_shakedown_install_headers library folder header)
-  find_path(parent "${folder}/${header}" NO_CACHE NO_DEFAULT_PATH REQUIRED ${ARGN})
-  install(DIRECTORY "${parent}/${folder}" DESTINATION include/shakedown/${library})
-endfunction()
-
+# fmt's types cross into common, so a sample must see the headers that it was built with. CCCL is
+# here for a toolkit whose own is too old, and for cudax if a sample of this build had that.
 block()
-  set(in_cccl PATHS "${CCCL_DIR}/../../.."
-              PATH_SUFFIXES include/cccl include libcudacxx/include cub thrust)
-  _shakedown_install_headers(cccl cuda version ${in_cccl})
-  _shakedown_install_headers(cccl nv target ${in_cccl})
-  _shakedown_install_headers(cccl cub version.cuh ${in_cccl})
-  _shakedown_install_headers(cccl thrust version.h ${in_cccl})
-  get_property(cudax GLOBAL PROPERTY SHAKEDOWN_CUDAX_INCLUDE)
-  if(cudax AND NOT EXISTS "${cudax}/cuda/version")
-    _shakedown_install_headers(cccl cuda experimental PATHS "${cudax}")
+  get_target_property(fmt shakedown_fmt INTERFACE_INCLUDE_DIRECTORIES)
+  find_path(parent fmt/base.h NO_CACHE NO_DEFAULT_PATH REQUIRED PATHS ${fmt})
+  install(DIRECTORY "${parent}/fmt" DESTINATION include/shakedown/fmt)
+
+  get_property(cccl GLOBAL PROPERTY SHAKEDOWN_CUDAX_INCLUDES)
+  if(NOT cccl)
+    get_property(cccl GLOBAL PROPERTY SHAKEDOWN_CCCL_INCLUDES)
   endif()
-  get_target_property(fmt fmt::fmt-header-only INTERFACE_INCLUDE_DIRECTORIES)
-  _shakedown_install_headers(fmt fmt base.h PATHS ${fmt})
+  foreach(parent IN LISTS cccl)
+    foreach(library IN ITEMS cuda nv cub thrust)
+      if(IS_DIRECTORY "${parent}/${library}")
+        install(DIRECTORY "${parent}/${library}" DESTINATION include/shakedown/cccl)
+      endif()
+    endforeach()
+  endforeach()
 endblock()

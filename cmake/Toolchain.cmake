@@ -1,33 +1,18 @@
-# Checks the compilers, enables C++ and CUDA, and chooses the GPU architectures. The checks come
-# before CUDA is enabled, because CMake's own failure there is a page of compiler output.
+# Finds nvcc, enables C++ and CUDA, and chooses the GPU architectures.
 
-if(NOT CMAKE_BUILD_TYPE AND CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  if(multi_config) # the first is the default
+    set(CMAKE_CONFIGURATION_TYPES Release Debug RelWithDebInfo CACHE STRING "Build types")
+  elseif(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
 endif()
 
 enable_language(CXX)
+include("${CMAKE_CURRENT_LIST_DIR}/HostCompiler.cmake")
 
-function(_shakedown_check_host_compiler compiler)
-  execute_process(COMMAND "${compiler}" -x c++ -dM -E /dev/null OUTPUT_VARIABLE macros ERROR_QUIET)
-  # Clang defines __GNUC__ too, so it is asked about first.
-  if(macros MATCHES "define __clang_major__ ([0-9]+)")
-    set(family clang++)
-    set(oldest 16)
-  elseif(macros MATCHES "define __GNUC__ ([0-9]+)")
-    set(family g++)
-    set(oldest 11)
-  else()
-    return()
-  endif()
-  if(CMAKE_MATCH_1 LESS oldest)
-    message(FATAL_ERROR
-      " The C++ compiler is too old: ${compiler} is ${family} ${CMAKE_MATCH_1}.\n"
-      " The samples are C++20 and need ${family} ${oldest} or newer.\n"
-      " Install one, set CXX to it, and configure again with --fresh.")
-  endif()
-endfunction()
-
-function(_shakedown_find_nvcc)
+function(_shakedown_find_nvcc out)
   set(nvcc "${CMAKE_CUDA_COMPILER}")
   if(NOT nvcc AND NOT "$ENV{CUDACXX}" STREQUAL "")
     get_filename_component(nvcc "$ENV{CUDACXX}" PROGRAM PROGRAM_ARGS ignored)
@@ -48,6 +33,7 @@ function(_shakedown_find_nvcc)
     if(found)
       set(CMAKE_CUDA_COMPILER "${found}" CACHE FILEPATH "CUDA compiler")
     endif()
+    set(${out} "${nvcc}" PARENT_SCOPE)
     return()
   endif()
   message(FATAL_ERROR
@@ -56,30 +42,10 @@ function(_shakedown_find_nvcc)
     " Install it, set CUDACXX to its nvcc, and configure again with --fresh.")
 endfunction()
 
-function(_shakedown_use_cxx_for_cuda)
-  # conda tells nvcc the compiler in this way, and nvcc warns of each file if it is told again.
-  if("$ENV{NVCC_PREPEND_FLAGS}" MATCHES "-ccbin[= ]([^ ]+)")
-    get_filename_component(named "${CMAKE_MATCH_1}" PROGRAM)
-    if(named STREQUAL CMAKE_CXX_COMPILER)
-      unset(CMAKE_CUDA_HOST_COMPILER PARENT_SCOPE)
-      return()
-    endif()
-  endif()
-  set(CMAKE_CUDA_HOST_COMPILER "${CMAKE_CXX_COMPILER}" PARENT_SCOPE)
-endfunction()
-
-# common and the samples are linked together, so one host compiler must build both.
-if(NOT CMAKE_CUDA_HOST_COMPILER)
-  set(CMAKE_CUDA_HOST_COMPILER "$ENV{CUDAHOSTCXX}")
-endif()
-if(NOT CMAKE_CUDA_HOST_COMPILER)
-  _shakedown_use_cxx_for_cuda()
-endif()
-_shakedown_check_host_compiler("${CMAKE_CXX_COMPILER}")
-if(CMAKE_CUDA_HOST_COMPILER)
-  _shakedown_check_host_compiler("${CMAKE_CUDA_HOST_COMPILER}")
-endif()
-_shakedown_find_nvcc()
+block(PROPAGATE CMAKE_CUDA_HOST_COMPILER)
+  _shakedown_find_nvcc(nvcc)
+  _shakedown_choose_host_compiler("${nvcc}")
+endblock()
 
 # Our default stays out of the cache, so that the user's choice also wins in an existing build.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT "$ENV{CUDAARCHS}" STREQUAL "")
@@ -121,6 +87,12 @@ function(shakedown_enable_warnings target)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:${warnings}>"
     "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${for_nvcc}>")
+endfunction()
+
+# In every configuration, since the command looks for the samples and samples.json beside itself. A
+# generator expression keeps a generator from adding a folder for each.
+function(_shakedown_put_in target folder)
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${CMAKE_BINARY_DIR}/${folder}>")
 endfunction()
 
 # For host code that mostly waits, and on which the full optimizer would double the time to build.

@@ -19,7 +19,9 @@ function(_shakedown_describe_capability out sample capability)
     stream_priorities  "stream priorities"
     two_gpus           "two GPUs"
     peer_access        "peer access between two GPUs"
-    ptx_compiler       "the driver's PTX compiler to be allowed")
+    ptx_compiler       "the driver's PTX compiler to be allowed"
+    event_times        "events whose times can be trusted"
+    no_mps             "a GPU that MPS does not share")
   set(known "")
   while(table)
     list(POP_FRONT table one words)
@@ -32,7 +34,7 @@ function(_shakedown_describe_capability out sample capability)
   _shakedown_refuse_word(${sample} REQUIRES "${capability}" "${known}")
 endfunction()
 
-# What a sample does on purpose that a tool which watches it must allow for.
+# What a sample does on purpose that a tool which watches or runs it must allow for.
 function(_shakedown_check_traits sample traits)
   set(known
     failing_calls    # it makes a CUDA call fail, and handles that
@@ -42,6 +44,7 @@ function(_shakedown_check_traits sample traits)
     copies_frames    # it copies from a frame that another API handed over
     host_fills_pool  # its kernels and copies read what the host wrote to a pinned pool
     device_launches  # its kernels launch kernels
+    opens_every_gpu  # a library of its own makes a context on each GPU, so the others are hidden
     staged_copies)   # its copies between GPUs are just as right without peer access
   foreach(trait IN LISTS traits)
     if(NOT trait IN_LIST known)

@@ -10,12 +10,21 @@ elseif(NOT jobs MATCHES "^[1-9][0-9]*$")
   message(FATAL_ERROR "SHAKEDOWN_JOBS is \"${jobs}\", which is not a number of jobs.")
 endif()
 set(build "${CMAKE_COMMAND}" -E env --unset=MAKEFLAGS --unset=MAKELEVEL
-          "${CMAKE_COMMAND}" --build "${CMAKE_BINARY_DIR}" --parallel ${jobs})
+          "${CMAKE_COMMAND}" --build "${CMAKE_BINARY_DIR}" --parallel ${jobs}
+          $<$<BOOL:$<CONFIG>>:--config=$<CONFIG>>)
 
-add_custom_target(shakedown_all COMMAND ${build} USES_TERMINAL VERBATIM)
+add_custom_target(shakedown_all COMMAND ${build} USES_TERMINAL VERBATIM COMMAND_EXPAND_LISTS)
 
 get_property(samples GLOBAL PROPERTY SHAKEDOWN_SAMPLES)
 add_custom_target(shakedown_programs)
 add_dependencies(shakedown_programs shakedown ${samples})
-add_custom_target(shakedown_run COMMAND ${build} --target shakedown_programs
-                  COMMAND "${CMAKE_BINARY_DIR}/bin/shakedown" run USES_TERMINAL VERBATIM)
+
+# A sample that does not compile must not keep the rest from running, though the preset then fails.
+set(keep_going -k)
+if(CMAKE_GENERATOR MATCHES Ninja)
+  set(keep_going -k0)
+endif()
+add_custom_target(shakedown_run
+  COMMAND bash "${CMAKE_CURRENT_LIST_DIR}/build_and_run.sh" "${CMAKE_BINARY_DIR}/bin/shakedown"
+          ${build} --target shakedown_programs -- ${keep_going}
+  USES_TERMINAL VERBATIM COMMAND_EXPAND_LISTS)

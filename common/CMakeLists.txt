@@ -4,17 +4,14 @@
 function(_shakedown_add_part name)
   add_library(${name} OBJECT ${ARGN})
   target_include_directories(${name} PUBLIC .)
-  target_include_directories(${name} SYSTEM PUBLIC ${system_headers})
+  target_include_directories(${name} SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+  target_link_libraries(${name} PUBLIC shakedown_fmt)
   target_compile_features(${name} PUBLIC cxx_std_20)
   shakedown_enable_warnings(${name})
   if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
     set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   endif()
 endfunction()
-
-# fmt's headers without FMT_HEADER_ONLY: see sample/format.hpp.
-set(system_headers ${CUDAToolkit_INCLUDE_DIRS}
-  $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
 
 # What the samples share with the shakedown command. It needs no CUDA runtime and no CCCL.
 _shakedown_add_part(shakedown_core
@@ -28,13 +25,13 @@ _shakedown_add_part(shakedown_core
   core/result_json.cpp
   core/text.cpp
   core/timeline.cpp)
-target_include_directories(shakedown_core SYSTEM PUBLIC "${RapidJSON_DIR}")
-target_link_libraries(shakedown_core PUBLIC nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_link_libraries(shakedown_core PUBLIC shakedown_nlohmann_json shakedown_RapidJSON ${CMAKE_DL_LIBS})
 _shakedown_optimize_lightly(shakedown_core)
 # But a report on a fleet spends half of its time in the parser.
 set_source_files_properties(core/json_input.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release,RelWithDebInfo>:-O3>)
 
+# It includes nothing of CCCL, so that each sample may have another copy.
 _shakedown_add_part(shakedown_runner
   partner/channel.cpp
   partner/partner.cpp
@@ -51,8 +48,7 @@ _shakedown_add_part(shakedown_runner
   runner/runner.cpp
   runner/session.cpp
   runner/turn.cpp)
-target_include_directories(shakedown_runner SYSTEM PRIVATE "${NVTX_DIR}")
-target_link_libraries(shakedown_runner PRIVATE CCCL::CCCL CLI11::CLI11)
+target_link_libraries(shakedown_runner PRIVATE shakedown_CLI11 shakedown_NVTX)
 _shakedown_optimize_lightly(shakedown_runner)
 
 # Making and comparing data, which is all that has to be fast.
@@ -63,15 +59,17 @@ add_library(shakedown_common STATIC
   $<TARGET_OBJECTS:shakedown_runner>
   $<TARGET_OBJECTS:shakedown_data>)
 add_library(Shakedown::common ALIAS shakedown_common)
-target_link_libraries(shakedown_common PUBLIC CCCL::CCCL PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(shakedown_common PUBLIC shakedown_fmt PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 _shakedown_require_cxx20(shakedown_common)
 
 # A sample sees only sample/, as it does in an install.
 set(published "${CMAKE_CURRENT_BINARY_DIR}/include")
 file(MAKE_DIRECTORY "${published}")
 file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/sample" "${published}/sample" SYMBOLIC)
-target_include_directories(shakedown_common PUBLIC "${published}")
-target_include_directories(shakedown_common SYSTEM PUBLIC ${system_headers})
+# CCCL is not SYSTEM, or the toolkit's own older copy would come first on the include path.
+_shakedown_get_cccl(version cccl CCCL)
+target_include_directories(shakedown_common PUBLIC "${published}" ${cccl})
+target_include_directories(shakedown_common SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 
 # Linking to common gives it the include path of a sample.
 add_library(shakedown_cccl_version OBJECT runner/cccl_version.cu)

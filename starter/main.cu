@@ -5,6 +5,7 @@
 #include <cuda/launch>
 #include <cuda/memory_pool>
 #include <cuda/stream>
+#include <cuda/version>
 
 #include <algorithm>
 #include <cstddef>
@@ -12,6 +13,10 @@
 #include <iostream>
 #include <numeric>
 #include <stdexcept>
+
+// With no error, earlier releases fill a buffer of floats with the wrong bits (before 3.3.4), and
+// give every GPU the first one's default pool.
+static_assert(CCCL_VERSION >= 3004000, "this needs CCCL 3.4 or newer");
 
 namespace {
 
@@ -26,6 +31,11 @@ struct square {
 };
 
 void work(cuda::device_ref device, std::size_t n) {
+  // A stream knows its GPU, but make_buffer, fill_bytes, CUB and the C API use the current one.
+  if (const cudaError_t status = cudaSetDevice(device.get()); status != cudaSuccess) {
+    throw cuda::cuda_error{status, "cudaSetDevice"};
+  }
+
   // Pools, then the stream, then buffers: a buffer frees itself to its pool, on its stream.
   cuda::device_memory_pool pool{device};
   const auto pinned = cuda::pinned_default_memory_pool();

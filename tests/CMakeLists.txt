@@ -1,6 +1,15 @@
-shakedown_find_dependency(doctest)
-shakedown_find_dependency(NVML)
+shakedown_find_dependency(doctest LATE)
 get_property(samples GLOBAL PROPERTY SHAKEDOWN_SAMPLES)
+
+# For a test that configures this project again: what it would not find by itself.
+set(same_dependencies "-DSHAKEDOWN_DEPS_DIR=${SHAKEDOWN_DEPS_DIR}")
+foreach(package IN ITEMS CCCL CLI11 doctest fmt inja nlohmann_json NVML NVTX RapidJSON)
+  if(${package}_ROOT)
+    list(APPEND same_dependencies "-D${package}_ROOT=${${package}_ROOT}")
+  elseif(${package}_DIR)
+    list(APPEND same_dependencies "-D${package}_DIR=${${package}_DIR}")
+  endif()
+endforeach()
 
 # Not CMAKE_CXX_STANDARD: CUDA would inherit it, which CMake 3.25.1 cannot do for C++20.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-std=c++20>)
@@ -21,6 +30,7 @@ add_subdirectory(runner)
 add_subdirectory(samples)
 add_subdirectory(contract)
 add_subdirectory(configure)
+add_subdirectory(architectures)
 add_subdirectory(faults)
 add_subdirectory(coverage)
 add_subdirectory(mistakes)

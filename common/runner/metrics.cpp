@@ -15,6 +15,11 @@ namespace sample {
 namespace {
 
 void report(const context& run, const std::string& name, const metric& round) {
+  // From a time that is not above 0, as events can give under confidential computing.
+  if (round.steady && (round.value <= 0 || *round.steady <= 0 || std::isinf(*round.steady))) {
+    run.note("{} is left out: one of its times is impossible", name);
+    return;
+  }
   for (const double figure : {round.value, round.steady.value_or(0), round.yardstick.value_or(0)}) {
     if (!std::isfinite(figure)) {
       throw std::logic_error{sample::format("the metric {} is {}", name, figure)};

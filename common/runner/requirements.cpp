@@ -9,6 +9,8 @@
 
 #include <cuda.h>
 
+#include <dlfcn.h>
+
 #include <string>
 
 namespace sample {
@@ -55,6 +57,22 @@ bool any_gpu_has_a_peer() {
   return false;
 }
 
+// CUDA has no attribute for it, so NVML is asked. The fields are those of its header.
+bool is_confidential() {
+  struct state {
+    unsigned environment, feature, tools_mode;
+  };
+  void* nvml = dlopen("libnvidia-ml.so.1", RTLD_NOW);
+  if (nvml == nullptr) {
+    return false;
+  }
+  const auto start = reinterpret_cast<int (*)()>(dlsym(nvml, "nvmlInit_v2"));
+  const auto ask = reinterpret_cast<int (*)(state*)>(dlsym(nvml, "nvmlSystemGetConfComputeState"));
+  state found{};
+  return start != nullptr && ask != nullptr && start() == 0 && ask(&found) == 0 &&
+         found.feature != 0;
+}
+
 // It follows "found". If it is empty, context::require names the GPU.
 std::string found_instead(capability wanted, int ordinal, bool every_gpu) {
   switch (wanted) {
@@ -66,6 +84,10 @@ std::string found_instead(capability wanted, int ordinal, bool every_gpu) {
     return "an exclusive compute mode";
   case capability::ptx_compiler:
     return disabled_jit();
+  case capability::event_times:
+    return "confidential computing";
+  case capability::no_mps:
+    return "MPS";
   default:
     return every_gpu ? sample::format("that GPU {} lacks it", ordinal) : "";
   }
@@ -78,16 +100,18 @@ bool gpu_has(capability wanted, int ordinal) {
     return ask_driver<decltype(cuDeviceGetAttribute)>("cuDeviceGetAttribute", which,
                                                       gpu_at(ordinal));
   };
+  // A vGPU with no pools may still report each kind of them.
+  const auto pools = [&] { return attribute(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED) != 0; };
   switch (wanted) {
   case capability::memory_pools:
-    return attribute(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED) != 0;
+    return pools();
   case capability::pinned_pools:
-    return attribute(CU_DEVICE_ATTRIBUTE_HOST_MEMORY_POOLS_SUPPORTED) != 0;
+    return pools() && attribute(CU_DEVICE_ATTRIBUTE_HOST_MEMORY_POOLS_SUPPORTED) != 0;
   case capability::numa_pools:
-    return attribute(CU_DEVICE_ATTRIBUTE_HOST_NUMA_MEMORY_POOLS_SUPPORTED) != 0;
+    return pools() && attribute(CU_DEVICE_ATTRIBUTE_HOST_NUMA_MEMORY_POOLS_SUPPORTED) != 0;
   case capability::exportable_pools:
-    return (attribute(CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES) &
-            CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR) != 0;
+    return pools() && (attribute(CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES) &
+                       CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR) != 0;
   case capability::managed_on_demand:
     return attribute(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) != 0;
   case capability::host_register:
@@ -112,6 +136,10 @@ bool gpu_has(capability wanted, int ordinal) {
     return any_gpu_has_a_peer();
   case capability::ptx_compiler: // every driver has one, so that its absence is an error
     return disabled_jit().empty();
+  case capability::event_times: // under confidential computing they can even be negative
+    return !is_confidential();
+  case capability::no_mps:
+    return attribute(CU_DEVICE_ATTRIBUTE_MPS_ENABLED) == 0;
   }
   return false;
 }
@@ -124,10 +152,8 @@ std::string reason_not_to_fault(const context& run) {
   if (session_of(run).options.no_faults) {
     return "--no-faults forbids it";
   }
-  const bool shared = ask_driver<decltype(cuDeviceGetAttribute)>("cuDeviceGetAttribute",
-                                                                 CU_DEVICE_ATTRIBUTE_MPS_ENABLED,
-                                                                 gpu_at(run.device())) != 0;
-  return shared ? "under MPS it would end other users' jobs" : "";
+  return gpu_has(capability::no_mps, run.device()) ? ""
+                                                   : "under MPS it would end other users' jobs";
 }
 
 void check_architecture(int ordinal, const identity& who) {

@@ -1,5 +1,6 @@
 #include <sample/runner.hpp>
 
+#include <core/driver.hpp>
 #include <core/resources.hpp>
 #include <partner/channel.hpp>
 #include <runner/exceptions.hpp>
@@ -9,7 +10,10 @@
 #include <sample/code.hpp>
 
 #include <sys/prctl.h>
+#include <unistd.h>
 
+#include <algorithm>
+#include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -17,23 +21,48 @@
 #include <stdexcept>
 #include <system_error>
 #include <thread>
+#include <vector>
 
 namespace sample {
 namespace {
 
 // Never destroyed: the watchdog still needs it while the driver shuts down, after main.
 session* the_session = nullptr;
+cuda_error_reader the_error_reader = nullptr;
+
+// The driver reads CUDA_VISIBLE_DEVICES once, and only the driver knows which GPU an ordinal means.
+// So the program asks, and starts again. If there is a problem it goes on, and `start` reports it.
+void restart_with_one_gpu(const session& run) {
+  const driver_facts driver = probe_driver();
+  if (diagnose(driver) || driver.device_count < 2 || run.options.device >= driver.device_count) {
+    return;
+  }
+  const gpu_uuids uuids = read_uuids(run.options.device);
+  if (uuids.own.empty()) {
+    return;
+  }
+  std::vector<std::string> arguments = run.arguments;
+  arguments.push_back("--only-gpu=" +
+                      (uuids.is_instance() ? "MIG" + uuids.own.substr(3) : uuids.own));
+  std::vector<char*> argv(arguments.size() + 1);
+  std::ranges::transform(arguments, argv.begin(), [](std::string& one) { return one.data(); });
+  execv("/proc/self/exe", argv.data());
+  throw std::system_error{errno, std::generic_category(), "starting again with one GPU"};
+}
 
 void start(session& run, const program& what) {
   run.set_step("Start the driver");
   try {
+    if (what.identity.opens_every_gpu && run.options.only_gpu.empty()) {
+      restart_with_one_gpu(run);
+    }
     gpu started = what.start(run.options.visible_device());
     started.ordinal = run.options.device;
     run.set_device(started);
   } catch (const failure& problem) {
     check_architecture(run.options.visible_device(), what.identity);
     verdict end = problem.verdict();
-    if (end.status == status::skip && run.options.require_gpu) {
+    if (end.status == status::skip && end.code != code{"unsupported"} && run.options.require_gpu) {
       end.status = status::error;
     }
     throw failure{end};
@@ -94,13 +123,14 @@ void run_child(session& run, const program& what, int socket) {
 }
 
 int finish_after_throw() {
-  return the_session->finish(blame_resources(explain(std::current_exception())));
+  return the_session->finish(blame_resources(explain(std::current_exception(), the_error_reader)));
 }
 
 } // namespace
 
 int run_program(int argc, char** argv, const program& what) {
   the_session = new session{what.identity, parse_options(argc, argv, what), {argv, argv + argc}};
+  the_error_reader = what.cuda_error_in;
   session& run = *the_session;
   if (!run.options.help.empty()) {
     std::fputs(run.options.help.c_str(), stdout);

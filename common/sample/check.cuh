@@ -3,6 +3,8 @@
 #include <cuda/std/source_location>
 #include <cuda/stream>
 
+#include <exception>
+
 namespace sample {
 
 /// Throws what CCCL throws, naming the caller's file and line, if a runtime call failed.
@@ -11,6 +13,12 @@ inline void check(cudaError_t status,
   if (status != cudaSuccess) {
     throw cuda::cuda_error{status, cudaGetErrorName(status), nullptr, where};
   }
+}
+
+/// The status of what CCCL or `check` threw, and 0 for any other exception.
+inline int cuda_error_in(const std::exception& thrown) {
+  const auto* error = dynamic_cast<const cuda::cuda_error*>(&thrown);
+  return error == nullptr ? 0 : error->status();
 }
 
 } // namespace sample

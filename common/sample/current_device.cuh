@@ -1,6 +1,6 @@
 #pragma once
 
-#include <sample/check.cuh>
+#include <sample/driver_function.cuh>
 
 #include <cuda/devices>
 
@@ -11,14 +11,24 @@ namespace sample {
 class current_device {
 public:
   explicit current_device(cuda::device_ref device) {
+    check(SAMPLE_DRIVER(cuCtxGetCurrent)(&context_));
     check(cudaGetDevice(&before_));
     check(cudaSetDevice(device.get()));
   }
   current_device(const current_device&) = delete;
   current_device& operator=(const current_device&) = delete;
-  ~current_device() { cudaSetDevice(before_); }
+
+  // A thread that had no context is said to be on GPU 0, and choosing that would make one there.
+  ~current_device() {
+    if (context_ != nullptr) {
+      cudaSetDevice(before_);
+    }
+    set_context_(context_);
+  }
 
 private:
+  decltype(&cuCtxSetCurrent) set_context_ = SAMPLE_DRIVER(cuCtxSetCurrent);
+  CUcontext context_ = nullptr;
   int before_ = 0;
 };
 

@@ -1,29 +1,10 @@
-// The driver API without linking libcuda, so that a program still starts where there is no driver.
+// What a lesson on the driver API includes.
 #pragma once
 
+#include <sample/driver_function.cuh>
 #include <sample/sample.cuh>
 
-#include <cuda.h>
-
 namespace sample {
-
-/// The driver numbers its errors as the runtime does.
-inline void check(CUresult status,
-                  cuda::std::source_location where = cuda::std::source_location::current()) {
-  check(static_cast<cudaError_t>(status), where);
-}
-
-template <class Function>
-Function* driver_function(const char* name) {
-  // The oldest driver that this toolkit's programs run on.
-  constexpr unsigned version = CUDA_VERSION / 1000 * 1000;
-  void* function = nullptr;
-  check(cudaGetDriverEntryPointByVersion(name, &function, version, cudaEnableDefault));
-  if (function == nullptr) {
-    throw cuda::cuda_error{cudaErrorCallRequiresNewerDriver, name};
-  }
-  return reinterpret_cast<Function*>(function);
-}
 
 /// For an attribute that the runtime has no name for.
 inline int driver_attribute(cuda::device_ref device, CUdevice_attribute which) {
@@ -34,6 +15,3 @@ inline int driver_attribute(cuda::device_ref device, CUdevice_attribute which) {
 }
 
 } // namespace sample
-
-/// SAMPLE_DRIVER(cuMemMap)(...) calls that function of the driver.
-#define SAMPLE_DRIVER(function) ::sample::driver_function<decltype(function)>(#function)

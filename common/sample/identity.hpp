@@ -24,6 +24,8 @@ enum class capability : std::uint8_t {
   two_gpus,
   peer_access,
   ptx_compiler,
+  event_times,
+  no_mps,
 };
 
 struct requirement {
@@ -36,8 +38,9 @@ struct identity {
   const char* summary;
   bool every_gpu = false;
   std::span<const requirement> requirements{};
-  int architecture = 0;       // the oldest that it runs on, such as 90
-  double default_seconds = 0; // if this is above 0, it takes --seconds
+  int architecture = 0;         // the oldest that it runs on, such as 90
+  double default_seconds = 0;   // if this is above 0, it takes --seconds
+  bool opens_every_gpu = false; // so the runner hides the others
 };
 
 /// add_sample() defines this, so that each of these facts is written in one place.

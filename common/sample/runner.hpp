@@ -6,6 +6,7 @@
 #include <sample/identity.hpp>
 #include <sample/partner.hpp>
 
+#include <exception>
 #include <span>
 #include <string>
 #include <vector>
@@ -23,12 +24,17 @@ struct flag {
   std::string excludes{}; // an earlier flag that may not be given with it
 };
 
+/// The status of a cuda::cuda_error, and 0 for any other exception. The sample supplies it, since
+/// only the sample knows which copy of CCCL it has.
+using cuda_error_reader = int (*)(const std::exception& thrown);
+
 struct program {
   sample::identity identity{};
   gpu (*start)(int ordinal){}; // called once the options are known to be good
   lesson parent{};
   child_lesson child{};
   std::vector<flag> flags{};
+  cuda_error_reader cuda_error_in = [](const std::exception& /*thrown*/) { return 0; };
 };
 
 /// Returns the exit code. A process calls it once.

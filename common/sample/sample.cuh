@@ -36,7 +36,7 @@ __global__ void probe() {}
     constexpr std::array architectures{__CUDA_ARCH_LIST__};
     return start_gpu(ordinal, reinterpret_cast<const void*>(&probe), architectures);
   };
-  return run_program(argc, argv, {this_sample, start, parent, child, flags});
+  return run_program(argc, argv, {this_sample, start, parent, child, flags, cuda_error_in});
 }
 
 } // namespace

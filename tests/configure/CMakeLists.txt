@@ -1,12 +1,19 @@
-foreach(case IN ITEMS alone architectures catalog vocabulary jobs first_command no_test_tools
-                      old_toolkit old_compiler old_cccl include_order no_route git_route only)
-  add_test(NAME configure.${case} COMMAND "${CMAKE_COMMAND}"
-    "-DCASE=${case}" "-DROOT=${SHAKEDOWN_ROOT}" "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/${case}"
-    "-DGENERATOR=${CMAKE_GENERATOR}" "-DCXX=${CMAKE_CXX_COMPILER}" "-DNVCC=${CMAKE_CUDA_COMPILER}"
-    "-DCCCL_DIR=${CCCL_DIR}" "-DCLI11_DIR=${CLI11_DIR}" "-Dfmt_DIR=${fmt_DIR}"
-    "-Dnlohmann_json_DIR=${nlohmann_json_DIR}" "-DRapidJSON_DIR=${RapidJSON_DIR}"
-    "-DNVTX_DIR=${NVTX_DIR}"
-    "-Dinja_DIR=${inja_DIR}" "-Ddoctest_DIR=${doctest_DIR}" "-DNVML_DIR=${NVML_DIR}"
-    -P "${CMAKE_CURRENT_SOURCE_DIR}/cases.cmake")
-  set_tests_properties(configure.${case} PROPERTIES LABELS configure TIMEOUT 900)
-endforeach()
+string(JOIN "|" options ${same_dependencies})
+_shakedown_get_cccl(version includes CCCL)
+list(GET includes 0 cccl)
+
+function(add_cases script)
+  foreach(case IN LISTS ARGN)
+    add_test(NAME configure.${case} COMMAND "${CMAKE_COMMAND}"
+      "-DCASE=${case}" "-DROOT=${SHAKEDOWN_ROOT}" "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/${case}"
+      "-DGENERATOR=${CMAKE_GENERATOR}" "-DCXX=${SHAKEDOWN_CXX}" "-DNVCC=${CMAKE_CUDA_COMPILER}"
+      "-DDEPENDENCIES=${options}" "-DCCCL=${cccl}" -P "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
+    set_tests_properties(configure.${case} PROPERTIES
+      LABELS configure TIMEOUT 900 SKIP_REGULAR_EXPRESSION "^SKIP ")
+  endforeach()
+endfunction()
+
+add_cases(cases.cmake alone architectures broken_sample catalog first_command jobs multi_config
+                      no_test_tools only vocabulary)
+add_cases(compilers.cmake launcher new_compiler old_compiler old_toolkit too_new_sample)
+add_cases(libraries.cmake choice_of_cccl git_route include_order old_cccl one_sample read_only)

@@ -2,7 +2,7 @@
 add_library(fake_cuda SHARED cuda_devices.cpp cuda_memory.cpp)
 target_link_options(fake_cuda PRIVATE -Wl,-Bsymbolic) # as the real one is
 add_library(fake_nvidia-ml MODULE nvml_boards.cpp nvml_health.cpp)
-target_include_directories(fake_nvidia-ml SYSTEM PRIVATE "${NVML_DIR}")
+target_link_libraries(fake_nvidia-ml PRIVATE shakedown_NVML)
 foreach(library IN ITEMS cuda nvidia-ml)
   set_target_properties(fake_${library} PROPERTIES
     OUTPUT_NAME ${library} SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY driver)
@@ -15,7 +15,7 @@ add_library(hide_installed MODULE hide_installed.cpp)
 add_library(fake_host MODULE host.cpp)
 add_library(fake_library MODULE library.cpp)
 add_library(fake_profiler MODULE profiler.cpp)
-target_include_directories(fake_profiler SYSTEM PRIVATE "${NVTX_DIR}")
+target_link_libraries(fake_profiler PRIVATE shakedown_NVTX)
 set(modules hide_libcuda hide_installed fake_host fake_library fake_profiler)
 foreach(module IN LISTS modules)
   shakedown_enable_warnings(${module})

@@ -38,7 +38,8 @@ int statvfs(const char* path, struct statvfs* room) noexcept {
 }
 
 pid_t fork() noexcept {
-  if (const char* sign = std::getenv("FAKE_FORK_FAILS_AFTER"); sign != nullptr && unlink(sign) == 0) {
+  if (const char* sign = std::getenv("FAKE_FORK_FAILS_AFTER");
+      sign != nullptr && unlink(sign) == 0) {
     errno = EAGAIN;
     return -1;
   }

@@ -153,3 +153,10 @@ nvmlReturn_t nvmlDeviceGetGpuFabricInfoV(nvmlDevice_t device, nvmlGpuFabricInfoV
              ? answer(device, &gpuFabricInfo->state, "FABRIC", 3)
              : NVML_ERROR_ARGUMENT_VERSION_MISMATCH;
 }
+
+nvmlReturn_t nvmlSystemGetConfComputeState(nvmlConfComputeSystemState_t* state) {
+  *state = {};
+  state->ccFeature = fake::setting("FAKE_CONFIDENTIAL", 0) == 0 ? NVML_CC_SYSTEM_FEATURE_DISABLED
+                                                                : NVML_CC_SYSTEM_FEATURE_ENABLED;
+  return NVML_SUCCESS;
+}

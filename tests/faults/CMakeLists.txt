@@ -24,7 +24,7 @@ target_compile_options(fault_driver PRIVATE -O2) # in any build type: dlsym must
 shakedown_enable_warnings(fault_driver)
 
 add_executable(fault_campaign campaign/main.cpp)
-target_link_libraries(fault_campaign PRIVATE fault_logic CLI11::CLI11)
+target_link_libraries(fault_campaign PRIVATE fault_logic shakedown_CLI11)
 target_compile_options(fault_campaign PRIVATE -O0) # it only waits, and CLI11 is slow to optimize
 shakedown_enable_warnings(fault_campaign)
 

@@ -13,7 +13,7 @@ from installing import CMAKE, NO_DRIVER, attempt, succeed
 
 def build(source: Path, prefix: Path) -> None:
     options = [f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_COMPILE_WARNING_AS_ERROR=ON"]
-    assert "Using CCCL" not in succeed(CMAKE, "-S", source, "-B", source / "build", *options)
+    assert "Getting" not in succeed(CMAKE, "-S", source, "-B", source / "build", *options)
     said = succeed(CMAKE, "--build", source / "build", "--verbose")
     assert f"{prefix}/lib/shakedown/libshakedown_common.a" in said
 

@@ -9,7 +9,7 @@ import pytest
 from harness import ROOT
 from installing import succeed
 
-USED = {name[5:]: Path(value) for name, value in os.environ.items() if name.startswith("USED_")}
+PINNED = set(re.findall(r"set\(SHAKEDOWN_PIN_(\w+)", (ROOT / "cmake/Pins.cmake").read_text()))
 
 
 def words(text: str) -> str:
@@ -42,16 +42,14 @@ def test_the_list_of_libraries_and_their_licences_agree(prefix: Path) -> None:
     folder = prefix / "share/doc/shakedown"
     linked = set(re.findall(r"\(licenses/(.+?)\)", (folder / "THIRD-PARTY.md").read_text()))
     assert linked == set(os.listdir(folder / "licenses"))
-    pinned = re.findall(r"set\(SHAKEDOWN_PIN_(\w+)", (ROOT / "cmake/Pins.cmake").read_text())
-    assert "CCCL" in pinned
-    assert {f"{name}.txt" for name in pinned if name != "doctest"} <= linked
+    assert "CCCL" in PINNED
+    assert {f"{name}.txt" for name in PINNED if name != "doctest"} <= linked
 
 
-@pytest.mark.parametrize("name", sorted(set(USED) - {"NVML", "NVTX"}))
+@pytest.mark.parametrize("name", sorted(PINNED - {"doctest", "NVML", "NVTX"}))
 def test_a_licence_is_the_librarys_own_file(prefix: Path, name: str) -> None:
     """It fails when a pin moves to a release with another text."""
-    downloaded = ROOT / ".deps" / name
-    records = downloaded.glob("conda-meta/*.json") if downloaded in USED[name].parents else []
+    records = sorted(Path(os.environ["DOWNLOADS"]).glob(f"{name}*/conda-meta/*.json"))[-1:]
     sources = [Path(json.loads(one.read_text())["extracted_package_dir"]) for one in records]
     theirs = [file.read_bytes() for one in sources for file in one.glob("info/licenses/*")]
     if not theirs:
@@ -62,12 +60,12 @@ def test_a_licence_is_the_librarys_own_file(prefix: Path, name: str) -> None:
 def test_nvmls_notice_is_its_headers(prefix: Path) -> None:
     ours = (prefix / "share/doc/shakedown/licenses/NVML.txt").read_text()
     terms = ours[ours.index("NOTICE TO USER") :]  # the years before it follow the toolkit
-    assert terms in (USED["NVML"] / "nvml.h").read_text()
+    assert terms in Path(os.environ["NVML_HEADERS"], "nvml.h").read_text()
 
 
 def test_nvtxs_licence_is_the_one_that_its_header_names(prefix: Path) -> None:
     ours = (prefix / "share/doc/shakedown/licenses/NVTX.txt").read_text()
-    header = (USED["NVTX"] / "nvtx3/nvToolsExt.h").read_text()
+    header = Path(os.environ["NVTX_HEADERS"], "nvtx3/nvToolsExt.h").read_text()
     assert "LLVM Exception" in header[: header.index("*/")]
     assert "Apache License\n" in ours
     assert "LLVM Exceptions to the Apache 2.0 License" in ours

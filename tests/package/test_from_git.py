@@ -9,7 +9,7 @@ import pytest
 from harness import ROOT, load
 from installing import BUILD, CMAKE, succeed
 
-DEPENDENCIES = [f"-D{k[5:]}_DIR={v}" for k, v in os.environ.items() if k.startswith("USED_")]
+DEPENDENCIES = os.environ["DEPENDENCIES"].split("|")
 SAMPLES = [one["name"] for one in load(BUILD / "bin/samples.json")["samples"]]
 
 

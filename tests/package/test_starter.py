@@ -1,6 +1,6 @@
 """The starter and all that docs/own-project.md offers for copying, built away from the checkout."""
 
-import os
+import importlib.metadata
 import re
 import shutil
 from pathlib import Path
@@ -17,14 +17,31 @@ ROWS = [
 
 
 def build(project: Path) -> str:
-    options = [f"-DCCCL_DIR={os.environ['USED_CCCL']}", "-DFETCHCONTENT_FULLY_DISCONNECTED=ON"]
+    options = [f"-DCCCL_ROOT={project.with_name('cccl')}", "-DFETCHCONTENT_FULLY_DISCONNECTED=ON"]
     succeed(CMAKE, "-S", project, "-B", project / "build", *options)
     return succeed(CMAKE, "--build", project / "build", "--verbose", "--parallel", "2")
 
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory: pytest.TempPathFactory) -> Path:
-    return shutil.copytree(ROOT / "starter", tmp_path_factory.mktemp("away") / "my project")
+    """Beside it is NVIDIA's wheel of CCCL, laid out as an install."""
+    away = tmp_path_factory.mktemp("away")
+    wheel = importlib.metadata.distribution("nvidia-cuda-cccl").locate_file("nvidia/cu13")
+    shutil.copytree(wheel / "cccl", away / "cccl")
+    shutil.copytree(wheel / "include/cccl", away / "cccl/include/cccl")
+    return shutil.copytree(ROOT / "starter", away / "my project")
+
+
+def test_it_takes_no_cccl_that_fills_floats_wrongly(project: Path, tmp_path: Path) -> None:
+    package = tmp_path / "lib/cmake/cccl"
+    shutil.copytree(project.with_name("cccl") / "lib/cmake/cccl", package)
+    version = package / "cccl-config-version.cmake"
+    version.write_text(re.sub(r"(set\(CCCL_VERSION_MINOR) \d+", r"\1 3", version.read_text()))
+    (package / "cccl-config.cmake").write_text('message(FATAL_ERROR "3.3 was taken")')
+    options = [f"-DCCCL_ROOT={tmp_path}", "-DFETCHCONTENT_FULLY_DISCONNECTED=ON"]
+    assert "was taken" not in attempt(CMAKE, "-S", project, "-B", tmp_path / "b", *options).stderr
+    pin = re.search(r"GIT_TAG v(\d+)\.(\d+)", (project / "CMakeLists.txt").read_text())
+    assert tuple(map(int, pin.groups())) >= (3, 4)
 
 
 def test_it_builds_with_nothing_of_ours(project: Path) -> None:
@@ -41,6 +58,7 @@ def test_it_builds_with_nothing_of_ours(project: Path) -> None:
 
 def test_each_header_and_the_page_s_code_build_in_it(project: Path) -> None:
     sources = {"page.cu": re.search(r"```cpp\n(.*?)```", PAGE, re.DOTALL)[1]}
+    shutil.copy(ROOT / "common/sample/owner.hpp", project)
     for files in ROWS:
         folder = files[0].stem  # a row must not lean on the files of another
         (project / folder).mkdir()

@@ -31,13 +31,14 @@ set(environment
 list(APPEND environment
   "CMAKE=${CMAKE_COMMAND}"
   "CMAKE_GENERATOR=${CMAKE_GENERATOR}"
-  "CXX=${CMAKE_CXX_COMPILER}"
+  "CXX=${SHAKEDOWN_CXX}"
   "CUDACXX=${CMAKE_CUDA_COMPILER}"
   "BUILD=${CMAKE_BINARY_DIR}"
   "VERSION=${PROJECT_VERSION}")
-foreach(package IN ITEMS CCCL CLI11 fmt inja nlohmann_json NVML NVTX RapidJSON)
-  list(APPEND environment "USED_${package}=${${package}_DIR}")
-endforeach()
+string(JOIN "|" options ${same_dependencies})
+get_target_property(nvml shakedown_NVML INTERFACE_INCLUDE_DIRECTORIES)
+list(APPEND environment "DEPENDENCIES=${options}" "DOWNLOADS=${SHAKEDOWN_DEPS_DIR}"
+                        "NVML_HEADERS=${nvml}" "NVTX_HEADERS=${NVTX_DIR}")
 set_property(GLOBAL PROPERTY pytest_environment "${environment}")
 
 # add_pytest(<suite> <part> [promtool]) registers tests/<suite>/test_<part>.py.

@@ -21,7 +21,7 @@ test::outcome run(capability wanted, decltype(test::command::environment) settin
 
 } // namespace
 
-TEST_CASE("a capability is skipped for when its own attribute is missing, and for no other") {
+TEST_CASE("a capability is skipped for when its attribute is missing, and a pool when all are") {
   const std::map<capability, CUdevice_attribute> attributes{
       {capability::memory_pools, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED},
       {capability::pinned_pools, CU_DEVICE_ATTRIBUTE_HOST_MEMORY_POOLS_SUPPORTED},
@@ -38,8 +38,9 @@ TEST_CASE("a capability is skipped for when its own attribute is missing, and fo
       {capability::stream_priorities, CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED}};
   for (const auto& [wanted, own] : attributes) {
     for (const auto& [other, lacking] : attributes) {
-      CHECK(run(wanted, {{"FAKE_LACKS", std::to_string(lacking)}}).exit_code ==
-            (lacking == own ? 77 : 0));
+      const bool is_pool = wanted <= capability::exportable_pools;
+      const bool lacks = lacking == own || (is_pool && other == capability::memory_pools);
+      CHECK(run(wanted, {{"FAKE_LACKS", std::to_string(lacking)}}).exit_code == (lacks ? 77 : 0));
     }
   }
 }
@@ -63,6 +64,28 @@ TEST_CASE("two GPUs, peers, and a GPU that can be shared") {
   CHECK(run(capability::peer_access, {{"FAKE_DEVICES", "2"}, {"FAKE_PEERS", "0"}}).exit_code == 77);
   CHECK(run(capability::shared_gpu, {}).exit_code == 0);
   CHECK(contains(run(capability::shared_gpu, {{"FAKE_COMPUTE_MODE", "3"}}).out, "exclusive"));
+}
+
+TEST_CASE("MPS, and confidential computing") {
+  CHECK(run(capability::no_mps, {}).exit_code == 0);
+  CHECK(contains(run(capability::no_mps, {{"FAKE_MPS", "1"}}).out, "found MPS"));
+  CHECK(run(capability::event_times, {}).exit_code == 0);
+  CHECK(contains(run(capability::event_times, {{"FAKE_CONFIDENTIAL", "1"}}).out,
+                 "found confidential computing"));
+}
+
+TEST_CASE("a sample that would open every GPU sees only its own") {
+  const auto among = [](const char* devices, const char* device) {
+    return run(capability::memory_pools,
+               {{"SCRIPT", "opens_every_gpu"},
+                {"FAKE_DEVICES", devices},
+                {"CUDA_VISIBLE_DEVICES", std::nullopt}},
+               device)
+        .out;
+  };
+  CHECK(contains(among("1", "0"), "GPU 0 of all"));
+  CHECK(contains(among("4", "2"), "stand_in on GPU 2"));
+  CHECK(contains(among("4", "2"), "GPU 0 of GPU-02020202-"));
 }
 
 TEST_CASE("a PTX compiler that the user has turned off is a skip") {

@@ -56,6 +56,14 @@ TEST_CASE("a missing capability is a skip, but only before the work") {
   expect_end("late_skip", 3, "after the work began");
 }
 
+TEST_CASE("so is a kernel that may not even be loaded") {
+  expect_end("no_device_launches", 77, "811", {"--require-gpu"});
+}
+
+TEST_CASE("a metric from an impossible time is left out") {
+  CHECK(expect_end("impossible_times", 0, "")["metrics"].size() == 1);
+}
+
 TEST_CASE("the watchdog names the stalled step") {
   const auto result = expect_end("hang", 3, "timed out after 1 s", {"--timeout", "1"});
   CHECK(result["step"] == "Work");

@@ -71,6 +71,12 @@ void alone(const sample::context& run) {
     timed(run);
   } else if (script("hot")) {
     sample::sustained_rate(run, "hot", "TFLOP/s", {9, 5, 5});
+  } else if (script("impossible_times")) {
+    run.rate("backwards", 1000, {1, -1, 1});
+    run.rate("instant", 1000, {1, 0, 1});
+  } else if (script("opens_every_gpu")) {
+    const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
+    run.note("GPU {} of {}", run.device(), visible == nullptr ? "all" : visible);
   } else if (script("turns")) {
     take_a_turn(run);
   } else if (script("library")) {
@@ -214,10 +220,15 @@ int main(int argc, char** argv) {
     if (script("no_code")) {
       throw sample::failure{sample::verdict_of("no_kernel_image", "there is no code")};
     }
+    if (script("no_device_launches")) {
+      throw sample::failure{
+          sample::verdict_of(sample::code::of_cuda_error(cudaErrorCdpNotSupported), "error 811")};
+    }
     return sample::gpu{ordinal, "Odd \"GPU\" \x1b[31m\xff", "GPU-0", 90};
   };
   sample::identity who{"stand_in", "Needs no GPU", script("every_gpu")};
   who.architecture = script("no_code") ? 90 : 0;
+  who.opens_every_gpu = script("opens_every_gpu");
   std::array<sample::requirement, 1> required{};
   if (const char* number = std::getenv("REQUIRES")) {
     required[0] = {static_cast<sample::capability>(std::stoi(number)), "it"};

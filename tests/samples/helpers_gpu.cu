@@ -7,6 +7,7 @@
 #include <cuda/memory_pool>
 
 #include <chrono>
+#include <future>
 #include <stdexcept>
 #include <thread>
 
@@ -96,6 +97,19 @@ void helpers(const sample::context& run) {
                    (1UL << 25U) + 1);
   run.expect(throws<std::length_error>([] { sample::distribute<256>(1UL << 40U); }),
              "too many are refused");
+
+  run.step("5. Choose a GPU for a while, on a thread that has none");
+  const auto context_afterwards = [&] {
+    {
+      const sample::current_device scope{device};
+    }
+    CUcontext context = nullptr;
+    sample::check(SAMPLE_DRIVER(cuCtxGetCurrent)(&context));
+    return context;
+  };
+  run.expect(std::async(std::launch::async, context_afterwards).get() == nullptr,
+             "it has none again");
+  run.expect(context_afterwards() != nullptr, "a thread that had one keeps it");
 }
 
 } // namespace

@@ -7,6 +7,8 @@
 #include <cuda/buffer>
 #include <cuda/memory_pool>
 
+#include <future>
+
 namespace {
 
 constexpr std::size_t bytes = 2U << 20U;
@@ -68,6 +70,16 @@ void importer(const sample::context& run) {
     run.expect_equal("the stride", imported.as<const float>().stride(0), 640U);
     expect_refusal(run, "element type", [&] { static_cast<void>(imported.as<unsigned>()); });
   }
+  const auto context_afterwards = [&] {
+    {
+      const ipc::imported_tensor imported{tensor};
+    }
+    CUcontext context = nullptr;
+    sample::check(SAMPLE_DRIVER(cuCtxGetCurrent)(&context));
+    return context;
+  };
+  run.expect(std::async(std::launch::async, context_afterwards).get() == nullptr,
+             "an import leaves a thread that had no context without one");
   ipc::descriptor tall = tensor;
   tall.layout.rows = 1000;
   refuse_import(run, "exceeds its allocation of 2097152 bytes", tall);

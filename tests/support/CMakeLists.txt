@@ -1,9 +1,9 @@
 add_library(test_support STATIC command.cpp)
 target_include_directories(test_support PUBLIC ..)
-target_link_libraries(test_support PUBLIC nlohmann_json::nlohmann_json Threads::Threads)
+target_link_libraries(test_support PUBLIC shakedown_nlohmann_json Threads::Threads)
 shakedown_enable_warnings(test_support)
 
 add_library(test_main STATIC doctest_main.cpp)
-target_link_libraries(test_main PUBLIC doctest::doctest)
+target_link_libraries(test_main PUBLIC shakedown_doctest)
 # Tests compile in half the time, and none of them is about speed.
 target_compile_options(test_main PUBLIC -O0)

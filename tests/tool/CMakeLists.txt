@@ -17,7 +17,8 @@ set_tests_properties(tool.run PROPERTIES RESOURCE_LOCK gpu)
 add_executable(gpu_hog gpu_hog.cu)
 add_pytest(tool gpu)
 set_property(TEST tool.gpu APPEND PROPERTY ENVIRONMENT "GPU_HOG=$<TARGET_FILE:gpu_hog>")
-set_tests_properties(tool.gpu PROPERTIES SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu)
+add_pytest(tool other_gpus)
+set_tests_properties(tool.gpu tool.other_gpus PROPERTIES SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu)
 
 # It loads the host on purpose, and takes ten minutes, so no preset runs it.
 add_pytest(tool speeds)

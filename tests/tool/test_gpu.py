@@ -10,36 +10,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from harness import SHAKEDOWN, Json, codes, errors, load, reason, save
+from harness import codes, errors, load, reason, save
+from on_gpu import BIN, first_on_path, gpu, run, sample
 
-BIN = Path(SHAKEDOWN).parent
-
-
-@pytest.fixture(scope="module", autouse=True)
-def gpu() -> None:
-    if subprocess.run(BIN / "vector_add", capture_output=True, check=False).returncode == 77:
-        pytest.exit("there is no GPU", 77)
-
-
-@pytest.fixture
-def run(tmp_path: Path):
-    def go(*flags: object, under: tuple[str, ...] = (), prepare=None, **env: str) -> Json:
-        out = tmp_path / "out.json"
-        line = [*under, SHAKEDOWN, "run", "--device", "0", "--out", out, *map(str, flags)]
-        subprocess.run(line, env=os.environ | env, preexec_fn=prepare, check=False)
-        return load(out)
-
-    return go
-
-
-def first_on_path(folder: Path) -> dict[str, str]:
-    return {"LD_LIBRARY_PATH": f"{folder}:{os.environ.get('LD_LIBRARY_PATH', '')}"}
-
-
-def sample(name: str, **env: str) -> tuple[Json, str]:
-    line = [BIN / name, "--json"]
-    done = subprocess.run(line, env=os.environ | env, capture_output=True, text=True, check=False)
-    return json.loads(done.stdout), done.stderr
+__all__ = ["gpu", "run"]
 
 
 @contextmanager
@@ -115,6 +89,7 @@ def test_a_damaged_library_is_named(tmp_path: Path, name: str, library: str) -> 
 )
 def test_a_sites_settings_fail_nothing(run, setting: str) -> None:
     chosen = "code,driver_api,stream_flags,dependent_launch,graph_device_launch,vulkan_interop"
+    chosen += ",error_handling,--provoke-faults"
     record = run(*chosen.split(","), **dict([setting.split("=")]))
     assert record["status"] == "pass"
 
@@ -197,28 +172,3 @@ def test_a_sample_that_is_given_one_gpu() -> None:
             5,
             uuid,
         )
-
-
-def pretending(kind: str) -> dict[str, str]:
-    return {"LD_PRELOAD": os.environ["FAULT_DRIVER"], "FAULT_PRETEND": kind}
-
-
-def test_nothing_traps_under_a_simulated_mps() -> None:
-    said, steps = sample("error_handling", **pretending("mps"))
-    assert (said["status"], "under MPS" in steps, "4. In the child" in steps) == (
-        "pass",
-        True,
-        False,
-    )
-
-
-def test_no_checkpoint_is_tried_under_a_simulated_mps() -> None:
-    said = sample("checkpoint_restore", **pretending("mps"))[0]
-    assert (said["status"], said["reason"]) == ("skip", "needs checkpoints; found MPS")
-
-
-@pytest.mark.parametrize(("kind", "most"), [("integrated", 0.25), ("crowded", 0.7)])
-def test_memory_sweep_on_a_simulated_gpu_with_less_room(kind: str, most: float) -> None:
-    said = sample("memory_sweep", **pretending(kind))[0]
-    assert said["status"] == "pass"
-    assert 0 < said["metrics"]["coverage"]["value"] <= most

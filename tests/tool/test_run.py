@@ -155,9 +155,8 @@ def test_an_interruption_keeps_the_results_so_far(machine: Machine, name: str) -
     number = signal.Signals["SIG" + name]
     machine.install("pass", "hang", "pass_never")
     with subprocess.Popen(
-        [SHAKEDOWN, *machine.line("run", "--out", machine.out)],
+        ["env", "--default-signal", SHAKEDOWN, *machine.line("run", "--out", machine.out)],
         env=machine.env,
-        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
     ) as process:
         wait_until(lambda: hung_processes(machine))
         process.send_signal(number)

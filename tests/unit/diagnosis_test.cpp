@@ -1,5 +1,6 @@
 #include <core/driver.hpp>
 #include <runner/exceptions.hpp>
+#include <sample/check.cuh>
 
 #include <support/command.hpp>
 
@@ -12,7 +13,7 @@ namespace {
 
 template <class Exception>
 sample::verdict explain(const Exception& thrown) {
-  return sample::explain(std::make_exception_ptr(thrown));
+  return sample::explain(std::make_exception_ptr(thrown), sample::cuda_error_in);
 }
 
 } // namespace
@@ -45,6 +46,11 @@ TEST_CASE("a build with no code for the GPU does not blame the machine") {
   }
 }
 
+TEST_CASE("a launch from the device that the driver does not allow is a skip") {
+  CHECK(explain(cuda::cuda_error{cudaErrorCdpNotSupported, "launch"}).status ==
+        sample::status::skip);
+}
+
 TEST_CASE("every exception becomes an error with a cause and a next action") {
   const std::vector<std::pair<sample::verdict, std::string>> cases{
       {explain(cuda::cuda_error{cudaErrorIllegalAddress, "sync"}), "cuda_error"},
@@ -52,7 +58,7 @@ TEST_CASE("every exception becomes an error with a cause and a next action") {
       {explain(std::system_error{EMFILE, std::generic_category()}), "os_error"},
       {explain(std::invalid_argument{"too small"}), "bug"},
       {explain(42), "bug"},
-      {sample::explain(nullptr), "bug"}};
+      {sample::explain(nullptr, sample::cuda_error_in), "bug"}};
   for (const auto& [end, code] : cases) {
     CHECK(end.status == sample::status::error);
     CHECK(end.code == code);

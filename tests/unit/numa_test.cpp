@@ -46,6 +46,25 @@ TEST_CASE("a thread and its children stay on the CPUs of the node") {
   CHECK(cpus_after(1, "0-" + std::to_string(last)) == allowed_cpus());
 }
 
+TEST_CASE("a node that has no memory gives way to the nearest that has memory and CPUs") {
+  const test::scratch_folder nodes;
+  const int here = sample::run_on_numa_node(-1, nodes.path());
+  const auto with_memory_on = [&](const std::string& list) {
+    nodes.write("has_memory", list + "\n");
+    return sample::run_on_numa_node(-1, nodes.path());
+  };
+  // The thread may move between nodes, so each of the first 64 is given the same neighbours.
+  nodes.write("online", "100,102-104\n");
+  nodes.write("has_cpu", "100,102-103\n");
+  for (int node = 0; node < 64; ++node) {
+    nodes.write("node" + std::to_string(node) + "/distance", "10 32 12 11\n");
+  }
+  CHECK(here < 64);
+  CHECK(with_memory_on("100,102-104") == 100);
+  CHECK(with_memory_on("102-104") == 103);
+  CHECK(with_memory_on("102,104") == 102);
+}
+
 TEST_CASE("a tour stops on each allowed CPU in turn, twice round, and then frees the thread") {
   const std::vector<unsigned> all = allowed_cpus();
   {

@@ -1,5 +1,5 @@
-shakedown_find_dependency(inja)
-shakedown_find_dependency(NVML)
+shakedown_find_dependency(inja LATE)
+shakedown_find_dependency(NVML LATE)
 
 # Compiled in, so that the program needs no file to write a report.
 foreach(file IN ITEMS causes.html compare.html facts.html head.html junit.xml report.html)
@@ -73,13 +73,13 @@ add_library(shakedown_tool STATIC
   cli/outputs.cpp
   cli/settings.cpp)
 target_include_directories(shakedown_tool PUBLIC .)
-target_include_directories(shakedown_tool SYSTEM PRIVATE "${NVML_DIR}")
-target_link_libraries(shakedown_tool PUBLIC shakedown_core PRIVATE CLI11::CLI11 pantor::inja Threads::Threads)
+target_link_libraries(shakedown_tool PUBLIC shakedown_core
+                      PRIVATE shakedown_CLI11 shakedown_inja shakedown_NVML Threads::Threads)
 target_compile_definitions(shakedown_tool PRIVATE "SHAKEDOWN_VERSION=\"${PROJECT_VERSION}\"")
 shakedown_enable_warnings(shakedown_tool)
 _shakedown_optimize_lightly(shakedown_tool)
 
 add_executable(shakedown main.cpp)
 target_link_libraries(shakedown PRIVATE shakedown_tool)
-set_target_properties(shakedown PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
+_shakedown_put_in(shakedown bin)
 shakedown_enable_warnings(shakedown)

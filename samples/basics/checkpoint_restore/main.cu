@@ -11,9 +11,11 @@
 
 #include <unistd.h>
 
+#include <cstdlib>
+
 namespace {
 
-void worker(const sample::context& run, sample::partner& scheduler) {
+void do_job(const sample::context& run, sample::partner& scheduler, bool& restored) {
   const cuda::device_ref device = cuda::devices[run.device()];
   const auto n = scheduler.receive<std::size_t>();
   const sample::pattern data = run.pattern(0);
@@ -27,11 +29,35 @@ void worker(const sample::context& run, sample::partner& scheduler) {
   cuda::launch(stream, sample::distribute<256>(n), sample::write_pattern{}, data, out.span());
   cuda::launch(stream, sample::distribute<256>(n), sample::triple{}, out.span());
   scheduler.send(getpid());
-  scheduler.receive<bool>(); // only so that the test knows where the interruption falls
+  restored = scheduler.receive<bool>(); // only so that the test knows where the interruption falls
 
   run.step("4. Worker: finish, with the same pointer, stream and kernel");
   cuda::launch(stream, sample::distribute<256>(n), sample::triple{}, out.span());
   out.expect("both halves", [&](std::size_t i) { return 9 * data(i); });
+}
+
+// A restored process that ends while it is on the GPU is reported to hang the host. So however the
+// job ends, the worker waits to be taken off again.
+void worker(const sample::context& run, sample::partner& scheduler) {
+  bool restored = false;
+  const sample::finally leave{[&] {
+    if (restored) {
+      scheduler.send(true);
+      scheduler.receive<bool>();
+      on_exit([](int status, void*) { _exit(status); }, nullptr); // CUDA's own clean-up would block
+    }
+  }};
+  do_job(run, scheduler, restored);
+}
+
+// A lock waits for the work that is queued, and blocks any more.
+CUresult take_off_gpu(pid_t process) {
+  CUcheckpointLockArgs patience{};
+  patience.timeoutMs = 30'000;
+  const CUresult locked = SAMPLE_DRIVER(cuCheckpointProcessLock)(process, &patience);
+  // Even if that failed, since the process may have been locked already.
+  const CUresult saved = SAMPLE_DRIVER(cuCheckpointProcessCheckpoint)(process, nullptr);
+  return locked == CUDA_SUCCESS ? saved : locked;
 }
 
 CUprocessState state_of(pid_t process) {
@@ -41,12 +67,8 @@ CUprocessState state_of(pid_t process) {
 }
 
 void scheduler(const sample::context& run) {
-  // No attribute says whether this machine has checkpoints. MIG refuses with "out of memory", and
-  // under MPS the worker's GPU state is the server's.
-  const cuda::device_ref device = cuda::devices[run.device()];
-  run.require(!sample::is_mig_instance(device.get()), "checkpoints", "a MIG instance");
-  run.require(sample::driver_attribute(device, CU_DEVICE_ATTRIBUTE_MPS_ENABLED) == 0, "checkpoints",
-              "MPS");
+  // No attribute says whether this machine has checkpoints. MIG refuses with "out of memory".
+  run.require(!sample::is_mig_instance(run.device()), "checkpoints", "a MIG instance");
   const auto check_supported = [&](CUresult status) {
     run.require(status != CUDA_ERROR_NOT_SUPPORTED, "checkpoints", "that the driver refuses them");
     sample::check(status);
@@ -57,17 +79,25 @@ void scheduler(const sample::context& run) {
   const auto worker_id = child.receive<pid_t>();
 
   run.step("2. Scheduler: lock the worker, and move it off the GPU");
-  CUcheckpointLockArgs patience{}; // a lock waits for the work that is queued, and blocks any more
-  patience.timeoutMs = 30'000;
-  check_supported(SAMPLE_DRIVER(cuCheckpointProcessLock)(worker_id, &patience));
-  check_supported(SAMPLE_DRIVER(cuCheckpointProcessCheckpoint)(worker_id, nullptr));
-  run.expect(state_of(worker_id) == CU_PROCESS_STATE_CHECKPOINTED, "it is checkpointed");
+  check_supported(take_off_gpu(worker_id));
+  const CUprocessState away = state_of(worker_id);
 
   run.step("3. Scheduler: restore it, and unlock it");
   check_supported(SAMPLE_DRIVER(cuCheckpointProcessRestore)(worker_id, nullptr));
-  run.expect(state_of(worker_id) == CU_PROCESS_STATE_LOCKED, "it is back, and still locked");
-  sample::check(SAMPLE_DRIVER(cuCheckpointProcessUnlock)(worker_id, nullptr));
-  run.expect(state_of(worker_id) == CU_PROCESS_STATE_RUNNING, "it is running");
+  try {
+    run.expect(away == CU_PROCESS_STATE_CHECKPOINTED, "it was checkpointed");
+    run.expect(state_of(worker_id) == CU_PROCESS_STATE_LOCKED, "it is back, and still locked");
+    sample::check(SAMPLE_DRIVER(cuCheckpointProcessUnlock)(worker_id, nullptr));
+    run.expect(state_of(worker_id) == CU_PROCESS_STATE_RUNNING, "it is running");
+    child.send(true);
+    child.receive<bool>();
+
+    run.step("5. Scheduler: move it off the GPU again, and only then let it end");
+    sample::check(take_off_gpu(worker_id));
+  } catch (...) { // the worker is about to be killed
+    take_off_gpu(worker_id);
+    throw;
+  }
   child.send(true);
   child.join();
 }

@@ -90,11 +90,16 @@ void fatal(const sample::context& run, sample::partner& /*parent*/) {
   const cuda::stream stream{cuda::devices[run.device()]};
 
   run.step("4. In the child: the launch succeeds, and every later call fails");
-  cuda::launch(stream, cuda::make_config(cuda::grid_dims<1>(), cuda::block_dims<1>()), crash{});
-  const cudaError_t fault = error_of([&] { stream.sync(); });
+  const auto one_thread = cuda::make_config(cuda::grid_dims<1>(), cuda::block_dims<1>());
+  const char* reporter = "launch"; // with CUDA_LAUNCH_BLOCKING=1, a launch waits for its kernel
+  const cudaError_t fault = error_of([&] {
+    cuda::launch(stream, one_thread, crash{});
+    reporter = "sync";
+    stream.sync();
+  });
   run.expect(
       is_among(fault, {cudaErrorLaunchFailure, cudaErrorIllegalInstruction, cudaErrorAssert}),
-      "the sync reports the fault: {}", cudaGetErrorName(fault));
+      "the {} reports the fault: {}", reporter, cudaGetErrorName(fault));
 
   cudaGetLastError();
   run.expect(is_among(cudaDeviceSynchronize(), {fault}),

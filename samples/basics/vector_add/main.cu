@@ -53,7 +53,7 @@ void vector_add(const sample::context& run) {
   run.step("4. Download the sum: the same call as the upload, into pinned host memory");
   const auto host_sum =
       cuda::make_buffer<unsigned>(stream, cuda::pinned_default_memory_pool(), memory);
-  stream.sync(); // until now, the work has only been queued
+  stream.sync(); // until now, the kernel and the download have only been queued
   sum.expect_on_host("a + b", host_sum, [&](std::size_t i) { return host_a[i] + host_b[i]; });
 }
 

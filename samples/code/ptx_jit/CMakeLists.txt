@@ -3,7 +3,7 @@ project(ptx_jit LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(ptx_jit TOPIC code ORDER 700 QUICK
-  REQUIRES ptx_compiler memory_pools
+  REQUIRES ptx_compiler
   TRAITS failing_calls
   SUMMARY "Let the driver compile PTX, set a module's global, and read the compiler's log")
 

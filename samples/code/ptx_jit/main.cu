@@ -6,11 +6,11 @@
 
 #include <sample/driver.cuh>
 #include <sample/driver_owner.hpp>
+#include <sample/plain_memory.cuh>
 
 #include <cuda/buffer>
 #include <cuda/cmath>
 #include <cuda/devices>
-#include <cuda/memory_pool>
 
 #include <array>
 #include <cstdint>
@@ -41,10 +41,9 @@ CUresult compile(const sample::context& run, CUmodule* module, const std::string
 void set_and_launch(const sample::context& run, CUmodule module, sample::pattern data) {
   const cuda::device_ref device = cuda::devices[run.device()];
   const std::size_t n = run.elements<unsigned>({.device = 1, .host = 1});
-  cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
-  auto memory =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
+  auto memory = cuda::make_buffer<unsigned>(stream, sample::plain_memory{device}, n + sample::guard,
+                                            cuda::no_init);
   const sample::wait_on_throw waiting{stream}; // the module must outlive its kernels
   const sample::guarded out{run, stream, memory};
   cuda::launch(stream, sample::distribute<256>(n), sample::write_pattern{}, data, out.span());

@@ -3,7 +3,7 @@ project(sm_sweep LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(sm_sweep TOPIC compute ORDER 800
-  REQUIRES memory_pools NEEDS "cooperative launch" INSTRUCTIONS 80 "wmma.mma.*bf16"
+  NEEDS "cooperative launch" INSTRUCTIONS 80 "wmma.mma.*bf16"
   SUMMARY "Give every SM the same work, and name the one that gets it wrong")
 
 add_mistake(one_bit SUMMARY "Flip the last bit of one multiply-add, once, on SM 5"

@@ -5,13 +5,13 @@
 #include "storage.cuh"
 #include "tensor_work.cuh"
 
+#include <sample/plain_memory.cuh>
 #include <sample/sample.cuh>
 
 #include <cooperative_groups.h>
 #include <cuda/buffer>
 #include <cuda/devices>
 #include <cuda/launch>
-#include <cuda/memory_pool>
 
 namespace {
 
@@ -40,9 +40,8 @@ void sm_sweep(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
   run.require(device.attribute(attr::cooperative_launch), "cooperative launch");
 
-  cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
-  auto memory = cuda::make_buffer<unsigned>(stream, pool.as_ref(),
+  auto memory = cuda::make_buffer<unsigned>(stream, sample::plain_memory{device},
                                             proof::table_words + sample::guard, cuda::no_init);
 
   // A block that takes all the shared memory has an SM to itself, and a cooperative launch starts

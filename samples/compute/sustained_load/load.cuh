@@ -5,9 +5,11 @@
 #include "proof.cuh"
 #include "unit.cuh"
 
-#include <cuda/buffer>
-#include <cuda/memory_pool>
+#include <sample/plain_memory.cuh>
 
+#include <cuda/buffer>
+
+#include <chrono>
 #include <optional>
 #include <span>
 #include <vector>
@@ -16,12 +18,12 @@ namespace burn_in {
 
 /// Draws a unit's operands, works out the answer, and puts both on the GPU.
 template <class Unit>
-auto upload(const sample::context& run, cuda::stream_ref stream, cuda::device_memory_pool& pool,
-            unsigned pattern) {
+auto upload(const sample::context& run, cuda::stream_ref stream, unsigned pattern) {
   std::vector<typename Unit::operands> drawn;
   drawn.emplace_back(run.pattern(pattern));
   const sample::wait_on_throw waiting{stream};
-  auto uploaded = cuda::make_buffer<typename Unit::operands>(stream, pool.as_ref(), drawn);
+  auto uploaded = cuda::make_buffer<typename Unit::operands>(
+      stream, sample::plain_memory{stream.device()}, drawn);
   // If they were lost, the GPU would multiply zeros, and find the answer that it was given: zero.
   const auto bytes = std::as_bytes(std::span{drawn});
   const cuda::std::span on_gpu{reinterpret_cast<const std::uint8_t*>(uploaded.data()),
@@ -38,16 +40,17 @@ public:
   using argument = typename Unit::argument;
   using kernel = void (*)(argument given, unsigned passes, cuda::std::span<unsigned> reports);
 
-  load(const sample::context& run, cuda::device_memory_pool& pool, kernel work, argument input)
+  load(const sample::context& run, kernel work, argument input)
       : given{input}, stream{cuda::devices[run.device()]}, blocks{blocks_to_fill_gpu(work)},
         run_{run}, meter_{run, Unit::name, Unit::rate_unit, Unit::work_of_pass(given, blocks)},
-        memory_{cuda::make_buffer<unsigned>(stream, pool.as_ref(),
+        memory_{cuda::make_buffer<unsigned>(stream, sample::plain_memory{stream.device()},
                                             (std::size_t{blocks} * units::threads) + sample::guard,
                                             cuda::no_init)} {}
 
   /// Times `launch`, which gets the number of passes to do, and where each thread is to report.
   void timed(const auto& launch) {
     const proof::reports& reports = reports_.emplace(run_, stream, memory_);
+    queued_ = std::chrono::steady_clock::now();
     began_.record(stream);
     launch(meter_.passes(), reports.span());
     ended_.record(stream);
@@ -59,7 +62,7 @@ public:
     // NOLINTNEXTLINE(bugprone-unchecked-optional-access): it throws if nothing was launched
     reports_.value().expect(Unit::name, meter_.passes(), last_of_turn);
     if (alone || !Unit::is_arithmetic) {
-      meter_.add(ended_ - began_);
+      meter_.add(ended_ - began_, std::chrono::steady_clock::now() - queued_);
     }
     if (last_of_turn) {
       meter_.end_turn();
@@ -86,6 +89,7 @@ private:
   sample::context run_;
   measure::meter meter_;
   cuda::device_buffer<unsigned> memory_;
+  std::chrono::steady_clock::time_point queued_;
   cuda::timed_event began_{stream};
   cuda::timed_event ended_{stream};
   std::optional<proof::reports> reports_;

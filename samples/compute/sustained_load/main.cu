@@ -6,12 +6,12 @@
 #include "memory_unit.cuh"
 #include "tensor_units.cuh"
 
+#include <sample/plain_memory.cuh>
 #include <sample/sample.cuh>
 #include <sample/settings.hpp>
 
 #include <cuda/buffer>
 #include <cuda/launch>
-#include <cuda/memory_pool>
 
 #include <chrono>
 #include <cmath>
@@ -59,34 +59,43 @@ void sustained_load(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
   const std::size_t n = run.elements<uint4>({.device = 1, .default_bytes = 1U << 30U});
   const bool has_tensor_loads = burn_in::architecture_of(burn<units::bf16>) >= 80;
+  const bool has_fp64_load =
+      has_tensor_loads && device.attribute<cudaDevAttrSingleToDoublePrecisionPerfRatio>() <= 4;
   if (!has_tensor_loads) {
     run.note("steps 2 and 3 are left out: they need a GPU, and a build, for sm_80 or later");
+  } else if (!has_fp64_load) {
+    run.note("step 2 is left out: FP64 is so slow on this GPU that it would let it cool");
+  }
+  if (const int major = device.attribute<cudaDevAttrComputeCapabilityMajor>();
+      major == 10 || major == 11) {
+    run.note("this GPU's fastest tensor instructions, tcgen05, are not used");
   }
 
-  cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
-  const auto fp32_operands = burn_in::upload<units::fp32>(run, stream, pool, 0);
-  const auto fp64_operands = burn_in::upload<units::fp64>(run, stream, pool, 1);
-  const auto bf16_operands = burn_in::upload<units::bf16>(run, stream, pool, 2);
-  auto traffic = cuda::make_buffer<uint4>(stream, pool.as_ref(), n, cuda::no_init);
+  const auto fp32_operands = burn_in::upload<units::fp32>(run, stream, 0);
+  const auto fp64_operands = burn_in::upload<units::fp64>(run, stream, 1);
+  const auto bf16_operands = burn_in::upload<units::bf16>(run, stream, 2);
+  auto traffic = cuda::make_buffer<uint4>(stream, sample::plain_memory{device}, n, cuda::no_init);
   stream.sync();
-  burn_in::load<units::fp32> fp32{run, pool, burn<units::fp32>, fp32_operands.data()};
-  burn_in::load<units::fp64> fp64{run, pool, burn<units::fp64>, fp64_operands.data()};
-  burn_in::load<units::bf16> bf16{run, pool, burn<units::bf16>, bf16_operands.data()};
-  burn_in::load<units::memory> memory{run, pool, burn<units::memory>, {traffic, run.pattern(3)}};
+  burn_in::load<units::fp32> fp32{run, burn<units::fp32>, fp32_operands.data()};
+  burn_in::load<units::fp64> fp64{run, burn<units::fp64>, fp64_operands.data()};
+  burn_in::load<units::bf16> bf16{run, burn<units::bf16>, bf16_operands.data()};
+  burn_in::load<units::memory> memory{run, burn<units::memory>, {traffic, run.pattern(3)}};
 
   // The loads take turns, of at most 5 s.
   const double seconds = sample::seconds_to_run(run);
-  const auto cycles = std::max(1L, std::lround(std::ceil(seconds / 20)));
-  const std::chrono::duration<double> turn{seconds / static_cast<double>(cycles) /
-                                           (has_tensor_loads ? 4 : 2)};
+  const int turns = 2 + (has_tensor_loads ? 1 : 0) + (has_fp64_load ? 1 : 0);
+  const auto cycles = std::max(1L, std::lround(std::ceil(seconds / (5 * turns))));
+  const std::chrono::duration<double> turn{seconds / static_cast<double>(cycles * turns)};
   for (long cycle = 0; cycle < cycles; ++cycle) {
     const std::string progress = cycles > 1 ? sample::format(" ({}%)", 100 * cycle / cycles) : "";
     run.step("1. FP32, on the ordinary cores{}", progress);
     keep_up(turn, fp32);
-    if (has_tensor_loads) {
+    if (has_fp64_load) {
       run.step("2. FP64, on the tensor cores{}", progress);
       keep_up(turn, fp64);
+    }
+    if (has_tensor_loads) {
       run.step("3. BF16, on the tensor cores{}", progress);
       keep_up(turn, bf16);
     }

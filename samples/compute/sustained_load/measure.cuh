@@ -6,6 +6,7 @@
 #include <cuda/devices>
 
 #include <algorithm>
+#include <chrono>
 #include <string>
 #include <utility>
 #include <vector>
@@ -21,14 +22,18 @@ public:
   /// How many the next launch should do.
   [[nodiscard]] unsigned passes() const { return passes_; }
 
-  /// For a launch of that many, once it is verified.
-  void add(cuda::std::chrono::duration<double> taken) {
-    const double seconds = std::max(taken.count(), 1e-6);
+  /// For a launch of that many, once it is verified. Under confidential computing events can give
+  /// any time, even a negative one, so the host's longer time stands in for one that is impossible,
+  /// and bounds the next launch.
+  void add(cuda::std::chrono::duration<double> by_events, std::chrono::duration<double> by_host) {
+    const bool possible = by_events.count() > 0 && by_events.count() <= by_host.count();
+    const double seconds = possible ? by_events.count() : by_host.count();
     if (seconds > launch_seconds / 2) {
       turn_.push_back(work_ * passes_ / seconds);
       sample::plot(run_, name_, unit_, turn_.back());
     }
-    const double growth = std::min(launch_seconds / seconds, 64.0);
+    const double growth =
+        std::min({launch_seconds / seconds, 4 * launch_seconds / by_host.count(), 64.0});
     passes_ = static_cast<unsigned>(std::clamp(passes_ * growth, 2.0, 1e7));
   }
 

@@ -1,4 +1,5 @@
-// The two loads for tensor cores, each with the best unit that the architecture has.
+// The two loads for tensor cores. Up to Hopper, each has the fastest unit of the architecture. On
+// Blackwell they use the same instructions as on Ampere and Hopper, and not tcgen05.
 #pragma once
 
 #include "dmma_unit.cuh"

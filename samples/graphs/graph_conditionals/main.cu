@@ -46,7 +46,9 @@ cudaGraph_t* add_conditional(cuda::stream_ref stream, cudaGraphConditionalNodeTy
       cudaStreamGetCaptureInfo(stream.get(), &status, nullptr, &graph, &last, nullptr, &count));
   cudaGraphNodeParams what{};
   what.type = cudaGraphNodeTypeConditional;
-  what.conditional = {handle, type, bodies, nullptr};
+  what.conditional.handle = handle;
+  what.conditional.type = type;
+  what.conditional.size = bodies;
   cudaGraphNode_t node = nullptr;
   sample::check(cudaGraphAddNode(&node, graph, last, nullptr, count, &what));
   sample::check(cudaStreamUpdateCaptureDependencies(stream.get(), &node, nullptr, 1,

@@ -9,3 +9,10 @@ add_sample(graph_update TOPIC graphs ORDER 215
 add_mistake(still_disabled SUMMARY "Expect an update to enable the node that was disabled"
   REPLACE "sample::check(cudaGraphNodeSetEnabled(runnable.get(), first.last, 1));" WITH ""
   GIVES mismatch SAYS "3 b")
+
+add_mistake(other_stream SUMMARY "Launch into another stream than the one that is being captured"
+  REPLACE "sample::graph graph = sample::capture(stream, [&] {"
+  WITH "const cuda::stream other{stream.device()};
+        const cuda::stream_ref captured = std::exchange(stream, other);
+        sample::graph graph = sample::capture(captured, [&] {"
+  GIVES mismatch SAYS "the capture ends in")

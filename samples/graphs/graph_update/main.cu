@@ -22,8 +22,8 @@ struct recording {
   cudaGraphNode_t last; // the graph owns it
 };
 
-recording write_and_triple(cuda::stream_ref stream, sample::pattern data,
-                           cuda::std::span<unsigned> out) {
+recording write_and_triple(const sample::context& run, cuda::stream_ref stream,
+                           sample::pattern data, cuda::std::span<unsigned> out) {
   cudaGraphNode_t last = nullptr;
   sample::graph graph = sample::capture(stream, [&] {
     cuda::launch(stream, sample::distribute<256>(out.size()), sample::write_pattern{}, data, out);
@@ -33,6 +33,7 @@ recording write_and_triple(cuda::stream_ref stream, sample::pattern data,
     std::size_t count = 0;
     sample::check(
         cudaStreamGetCaptureInfo(stream.get(), &status, nullptr, nullptr, &ends, nullptr, &count));
+    run.expect_equal("the number of nodes that the capture ends in", count, 1U);
     last = ends[0];
   });
   return {std::move(graph), last};
@@ -68,7 +69,7 @@ void graph_update(const sample::context& run) {
   };
 
   run.step("1. Record a graph, give it an object to own, and instantiate it");
-  recording first = write_and_triple(stream, a, out.span());
+  recording first = write_and_triple(run, stream, a, out.span());
   auto object = std::make_unique<std::promise<void>>(); // whose end can be seen from outside
   const std::future<void> deleted = object->get_future();
   give_to(first.graph.get(), std::move(object));
@@ -84,7 +85,7 @@ void graph_update(const sample::context& run) {
              "the instance keeps the object");
 
   run.step("3. Record again with other data, and update the whole instance");
-  const recording second = write_and_triple(stream, b, out.span());
+  const recording second = write_and_triple(run, stream, b, out.span());
   cudaGraphExecUpdateResultInfo why{}; // if it fails, this names the node
   // The instance also lets go of the first graph's object.
   sample::check(cudaGraphExecUpdate(runnable.get(), second.graph.get(), &why));

@@ -44,14 +44,17 @@ inline void check(cudaError_t status, const char* call) {
   }
 }
 
+template <class Function>
+Function* from_driver(const char* name) {
+  void* function = nullptr;
+  check(cudaGetDriverEntryPointByVersion(name, &function, 13000, cudaEnableDefault), name);
+  return reinterpret_cast<Function*>(function);
+}
+
 template <class T>
 T attribute_of(const void* pointer, CUpointer_attribute which) {
-  void* function = nullptr;
-  check(cudaGetDriverEntryPointByVersion("cuPointerGetAttribute", &function, 13000,
-                                         cudaEnableDefault),
-        "cudaGetDriverEntryPointByVersion");
   T value{};
-  const CUresult status = reinterpret_cast<decltype(&cuPointerGetAttribute)>(function)(
+  const CUresult status = from_driver<decltype(cuPointerGetAttribute)>("cuPointerGetAttribute")(
       static_cast<void*>(&value), which, reinterpret_cast<CUdeviceptr>(pointer));
   check(static_cast<cudaError_t>(status), "cuPointerGetAttribute");
   return value;
@@ -68,24 +71,36 @@ inline std::uint64_t this_process() {
   return (random << 32U) | static_cast<std::uint32_t>(getpid());
 }
 
-// A handle is opened and closed on the current device, and the caller's choice of that is restored.
-struct on_device {
-  explicit on_device(int ordinal) : status{cudaGetDevice(&before)} {
-    status = status == cudaSuccess ? cudaSetDevice(ordinal) : status;
-  }
-  on_device(const on_device&) = delete;
-  on_device& operator=(const on_device&) = delete;
-  ~on_device() { cudaSetDevice(before); }
+// A handle is opened and closed on the current device. Afterwards the thread gets its context back,
+// and not its device: one that had none is said to be on GPU 0, and choosing that makes one there.
+class device_switch {
+public:
+  device_switch() = default;
+  explicit device_switch(int ordinal)
+      : ordinal_{ordinal}, get_{from_driver<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent")},
+        set_{from_driver<decltype(cuCtxSetCurrent)>("cuCtxSetCurrent")} {}
 
-  int before = 0;
-  cudaError_t status;
+  /// `work` returns a status, and must not throw.
+  template <class Work>
+  cudaError_t around(const Work& work) const {
+    CUcontext before = nullptr;
+    get_(&before);
+    const cudaError_t chosen = cudaSetDevice(ordinal_);
+    const cudaError_t status = chosen == cudaSuccess ? work() : chosen;
+    set_(before);
+    return status;
+  }
+
+private:
+  int ordinal_ = 0;
+  decltype(&cuCtxGetCurrent) get_ = nullptr;
+  decltype(&cuCtxSetCurrent) set_ = nullptr;
 };
 
 struct close_mapping {
-  int device;
+  device_switch device;
   void operator()(void* base) const {
-    const on_device scope{device};
-    cudaIpcCloseMemHandle(base);
+    device.around([base] { return cudaIpcCloseMemHandle(base); });
   }
 };
 
@@ -124,17 +139,18 @@ public:
     if (tensor.exporter == detail::this_process()) {
       throw error{"a process cannot import its own tensor; use the original pointer"};
     }
-    const detail::on_device scope{device_.get()};
-    detail::check(scope.status, "cudaSetDevice");
+    const detail::device_switch on_its_gpu{device_.get()};
     void* base = nullptr;
-    const cudaError_t status = cudaIpcOpenMemHandle(
-        &base, std::bit_cast<cudaIpcMemHandle_t>(tensor.handle), cudaIpcMemLazyEnablePeerAccess);
+    const cudaError_t status = on_its_gpu.around([&] {
+      return cudaIpcOpenMemHandle(&base, std::bit_cast<cudaIpcMemHandle_t>(tensor.handle),
+                                  cudaIpcMemLazyEnablePeerAccess);
+    });
     if (status == cudaErrorInvalidValue || status == cudaErrorInvalidResourceHandle) {
       cudaGetLastError(); // it is reported here, and must not be blamed on a later launch
       throw error{"the handle is stale: the exporter has gone, or has freed the memory"};
     }
     detail::check(status, "cudaIpcOpenMemHandle");
-    mapping_ = {base, detail::close_mapping{device_.get()}};
+    mapping_ = {base, detail::close_mapping{on_its_gpu}};
     check_fits(tensor, detail::attribute_of<std::size_t>(base, CU_POINTER_ATTRIBUTE_RANGE_SIZE));
   }
 

@@ -49,9 +49,21 @@ int clusters_that_fit(unsigned blocks) {
   return clusters;
 }
 
+// A small MIG instance, or a small GPU, may allow fewer than 8.
+unsigned largest_cluster() {
+  const cudaLaunchConfig_t config{dim3{8}, dim3{threads}, 0, nullptr, nullptr, 0};
+  int blocks = 0;
+  sample::check(cudaOccupancyMaxPotentialClusterSize(&blocks, count_values, &config));
+  return blocks;
+}
+
 template <unsigned Blocks>
 void histogram(const sample::context& run, cuda::stream_ref stream,
                cuda::device_memory_pool_ref pool, std::size_t n) {
+  if (const unsigned most = largest_cluster(); Blocks > most) {
+    run.note("left out: a cluster here has at most {} blocks", most);
+    return;
+  }
   constexpr unsigned bins = Blocks * bins_in_block;
   const sample::pattern data = run.pattern(Blocks);
   auto memory = cuda::make_buffer<unsigned>(stream, pool, bins + sample::guard, cuda::no_init);
@@ -75,7 +87,8 @@ void histogram(const sample::context& run, cuda::stream_ref stream,
 
 void cluster_histogram(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  run.require(device.attribute<cudaDevAttrClusterLaunch>() != 0, "clusters");
+  run.require(device.attribute<cudaDevAttrClusterLaunch>() != 0 && largest_cluster() >= 2,
+              "clusters");
   const std::size_t n = run.elements<unsigned>({.host = 1});
 
   cuda::device_memory_pool pool{device};
@@ -85,7 +98,7 @@ void cluster_histogram(const sample::context& run) {
   histogram<2>(run, stream, pool.as_ref(), n);
   run.step("2. Of 4");
   histogram<4>(run, stream, pool.as_ref(), n);
-  run.step("3. Of 8, the most that every GPU with clusters allows");
+  run.step("3. Of 8, the most that a kernel may use without opting in");
   histogram<8>(run, stream, pool.as_ref(), n);
 }
 

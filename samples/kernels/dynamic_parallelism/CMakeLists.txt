@@ -3,7 +3,7 @@ project(dynamic_parallelism LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(dynamic_parallelism TOPIC kernels ORDER 610
-  REQUIRES memory_pools TRAITS device_launches
+  REQUIRES memory_pools no_mps TRAITS device_launches
   SUMMARY "Launch child kernels from a kernel, and a tail launch after them")
 # A launch from the device needs relocatable code, and the device runtime.
 set_target_properties(dynamic_parallelism PROPERTIES CUDA_SEPARABLE_COMPILATION ON)

@@ -11,3 +11,7 @@ add_sample(tensor_cores TOPIC kernels ORDER 590 ARCHITECTURE 80
 add_mistake(forgotten_sum SUMMARY "Clear the accumulator inside the loop"
   REPLACE "wmma::mma_sync(" WITH "wmma::fill_fragment(total, 0);\nwmma::mma_sync("
   GIVES mismatch SAYS "the product")
+
+add_mistake(unrounded SUMMARY "Multiply floats as TF32 without rounding them first"
+  REPLACE "wmma::__float_to_tf32(element)" WITH "element"
+  GIVES mismatch SAYS "3. TF32")

@@ -17,6 +17,13 @@ namespace {
 namespace wmma = nvcuda::wmma;
 constexpr unsigned depth = 8; // the tiles that are summed for each one of the result
 
+// A fragment is loaded with whole floats, and the tensor cores are defined only for rounded ones.
+__device__ void round_to_tf32(auto& fragment) {
+  for (float& element : fragment.x) {
+    element = wmma::__float_to_tf32(element);
+  }
+}
+
 // An operand is Side x Inner, or Inner x Side. In memory it is `Stored`, and multiplied as `Used`.
 template <class Stored, class Sum, int Side, int Inner, class Used = Stored>
 struct format {
@@ -35,6 +42,10 @@ struct format {
     for (unsigned k = 0; k < depth; ++k) {
       wmma::load_matrix_sync(from_a, &a[((tile * depth) + k) * side * inner], Inner);
       wmma::load_matrix_sync(from_b, &b[k * inner * side], Side);
+      if constexpr (cuda::std::is_same_v<Used, wmma::precision::tf32>) {
+        round_to_tf32(from_a);
+        round_to_tf32(from_b);
+      }
       wmma::mma_sync(total, from_a, from_b, total);
     }
     wmma::store_matrix_sync(&product[tile * side * side], total, Side, wmma::mem_row_major);
@@ -49,7 +60,9 @@ struct write_small {
   template <class T>
   __device__ void operator()(sample::pattern data, cuda::std::span<T> out) const {
     if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < out.size()) {
-      out[i] = static_cast<T>(static_cast<float>(small(data(i))));
+      // A float falls just short of its integer, to which only a rounding to TF32 brings it back.
+      const float scale = cuda::std::is_same_v<T, float> ? 1 - 0x1p-13F : 1;
+      out[i] = static_cast<T>(static_cast<float>(small(data(i))) * scale);
     }
   }
 };

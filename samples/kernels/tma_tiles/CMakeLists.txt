@@ -4,7 +4,7 @@ find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(tma_tiles TOPIC kernels ORDER 550 ARCHITECTURE 90 ALONE_ON_GPU
   REQUIRES memory_pools
-  INSTRUCTIONS 90 cp.async.bulk.tensor.2d.shared cp.async.bulk.tensor.2d.global
+  INSTRUCTIONS 90 cp.async.bulk.tensor.2d.shared::cta cp.async.bulk.tensor.2d.global
   METRICS tiles tiles_of_copy
   SUMMARY "Copy tiles of a matrix with tensor maps: edges, zero fill and swizzle")
 # Barriers have constructors, which shared memory never runs. init() does their work.

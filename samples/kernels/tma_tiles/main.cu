@@ -44,10 +44,9 @@ __global__ void increment_tile(const __grid_constant__ CUtensorMap in,
   __shared__ cuda::barrier<cuda::thread_scope_block> arrived;
   const int corner[]{static_cast<int>(blockIdx.x * width), static_cast<int>(blockIdx.y * height)};
   if (threadIdx.x == 0) {
-    init(&arrived, threads);
-    ptx::fence_proxy_async(ptx::space_shared); // the copy engine is not ordered with threads
+    init(&arrived, threads); // the copy reaches a barrier as a thread does, so this needs no fence
     cuda::device::barrier_expect_tx(arrived, sizeof tile);
-    ptx::cp_async_bulk_tensor(ptx::space_cluster, ptx::space_global, &tile[0], &in, corner,
+    ptx::cp_async_bulk_tensor(ptx::space_shared, ptx::space_global, &tile[0], &in, corner,
                               cuda::device::barrier_native_handle(arrived));
   }
   __syncthreads();
@@ -59,7 +58,7 @@ __global__ void increment_tile(const __grid_constant__ CUtensorMap in,
     }
     ++tile[i];
   }
-  ptx::fence_proxy_async(ptx::space_shared);
+  ptx::fence_proxy_async(ptx::space_shared); // or the copy could miss what the threads wrote
   __syncthreads();
   if (threadIdx.x == 0) {
     ptx::cp_async_bulk_tensor(ptx::space_global, ptx::space_shared, &out, corner, &tile[0]);

@@ -3,7 +3,7 @@ project(memory_sweep LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(memory_sweep TOPIC memory ORDER 180 ALONE_ON_GPU
-  REQUIRES pinned_pools HOST_WAITS 2
+  HOST_WAITS 2
   METRICS bus_limit coverage read write
   SUMMARY "Write and check most of the GPU's memory, and report any bad address")
 

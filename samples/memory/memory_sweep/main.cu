@@ -12,7 +12,7 @@
 #include <cuda/buffer>
 #include <cuda/devices>
 #include <cuda/launch>
-#include <cuda/memory_pool>
+#include <cuda/memory_resource>
 
 namespace {
 
@@ -30,7 +30,7 @@ void memory_sweep(const sample::context& run) {
 
   // Each block of the check reports straight into the host's memory.
   auto reports =
-      cuda::make_buffer<sweep::report>(stream, cuda::pinned_default_memory_pool(),
+      cuda::make_buffer<sweep::report>(stream, cuda::mr::legacy_pinned_memory_resource{device},
                                        cuda::ceil_div(n, sweep::check_tile), cuda::no_init);
   stream.sync();
   const proof::judge judge{run, stream, memory, reports};

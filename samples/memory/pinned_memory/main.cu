@@ -1,5 +1,5 @@
-// The GPU can reach host memory only while it is pinned. Allocate it that way, or register memory
-// that you already have. Either kind can be copied asynchronously, or used in place by a kernel.
+// On most machines a GPU reaches only host memory that is pinned. Allocate it so, or register what
+// you already have. Either kind can be copied asynchronously, or used in place by a kernel.
 // A pass proves that data went from one kind, through the GPU, into the other.
 #include <sample/sample.cuh>
 

@@ -1,8 +1,9 @@
-// A green context is a share of a GPU's multiprocessors (SMs). Kernels in its streams run only
-// there, so one job cannot crowd out another. Memory is still shared.
+// A green context is a share of a GPU's multiprocessors (SMs). Kernels in its streams keep to
+// that share, so one job cannot crowd out another. Memory is still shared.
 // A pass proves that each kernel's data is right, and that the two ran on separate SMs.
 #include "proof.cuh"
 
+#include <sample/capability.hpp>
 #include <sample/driver.cuh>
 
 #include <cuda/buffer>
@@ -70,8 +71,14 @@ void green_contexts(const sample::context& run) {
   right.sync();
 
   run.step("3. See where each kernel ran");
-  const auto left_sms = proof::signers(run, left_out, run.pattern(0), shares[0].sm.smCount);
-  const auto right_sms = proof::signers(run, right_out, run.pattern(1), shares[1].sm.smCount);
+  const auto left_sms = proof::signers(left_out, run.pattern(0));
+  const auto right_sms = proof::signers(right_out, run.pattern(1));
+  if (!sample::gpu_has(sample::capability::no_mps, device.get())) {
+    run.note("under MPS, a kernel may use more SMs than its share");
+    return;
+  }
+  proof::expect_at_most(run, left_sms, shares[0].sm.smCount);
+  proof::expect_at_most(run, right_sms, shares[1].sm.smCount);
   run.expect(std::ranges::find_first_of(left_sms, right_sms) == left_sms.end(), "no SM ran both");
 }
 

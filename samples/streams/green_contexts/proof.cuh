@@ -20,10 +20,8 @@ struct sign {
   }
 };
 
-/// Checks what `sign` wrote in blocks of 256, and that it used no more than `most` SMs. Returns
-/// those.
-inline std::set<unsigned> signers(const sample::context& run, const sample::guarded<unsigned>& out,
-                                  sample::pattern data, unsigned most) {
+/// Checks what `sign` wrote in blocks of 256. Returns the SMs that it used.
+inline std::set<unsigned> signers(const sample::guarded<unsigned>& out, sample::pattern data) {
   const auto seen = out.download();
   const auto sm_of = [&](std::size_t i) { return (seen[i] ^ data(i)) & 0xFFFFU; };
   out.expect_on_host("the data", seen,
@@ -32,8 +30,12 @@ inline std::set<unsigned> signers(const sample::context& run, const sample::guar
   for (std::size_t i = 0; i < out.span().size(); i += 256) { // a block stays on one SM
     used.insert(sm_of(i));
   }
-  run.expect(used.size() <= most, "it ran on {} of its {} SMs", used.size(), most);
   return used;
+}
+
+inline void expect_at_most(const sample::context& run, const std::set<unsigned>& used,
+                           unsigned most) {
+  run.expect(used.size() <= most, "it ran on {} of its {} SMs", used.size(), most);
 }
 
 } // namespace proof

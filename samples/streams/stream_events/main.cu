@@ -1,6 +1,7 @@
 // An event marks a point in a stream. Another stream can wait for that point, the host can wait for
 // it or ask about it, and two timed events measure the GPU's time between them.
 // A pass proves that each stream saw the other's finished work, and that the host saw both.
+#include <sample/capability.hpp>
 #include <sample/sample.cuh>
 
 #include <cuda/algorithm>
@@ -51,8 +52,12 @@ void stream_events(const sample::context& run) {
                        [&](std::size_t i) { return 3 * data(i); });
   run.expect(written.is_done() && stop.is_done(), "the earlier events are done too");
   const std::chrono::nanoseconds elapsed{(stop - start).count()}; // a pending event has no time
-  run.expect(elapsed.count() > 0 && elapsed < on_the_clock,
-             "the kernel took some of the host's time");
+  const bool possible = elapsed.count() > 0 && elapsed < on_the_clock;
+  if (possible || sample::gpu_has(sample::capability::event_times, run.device())) {
+    run.expect(possible, "the kernel took some of the host's time");
+  } else {
+    run.note("the events' time is impossible, as it can be under confidential computing");
+  }
 }
 
 } // namespace

@@ -4,13 +4,14 @@
 #include "measure.cuh"
 
 #include <sample/numa.hpp>
+#include <sample/plain_memory.cuh>
 #include <sample/sample.cuh>
 
 #include <cuda/algorithm>
 #include <cuda/buffer>
 #include <cuda/devices>
 #include <cuda/launch>
-#include <cuda/memory_pool>
+#include <cuda/memory_resource>
 
 #include <algorithm>
 #include <vector>
@@ -19,16 +20,16 @@ namespace {
 
 constexpr unsigned laps = 4; // the first is a warm-up
 
-void time_uploads(const sample::context& run, cuda::device_ref device, int node, std::size_t n) {
-  cuda::pinned_memory_pool pinned{node};
-  cuda::device_memory_pool pool{device};
+void time_uploads(const sample::context& run, cuda::device_ref device, std::size_t n) {
+  const cuda::mr::legacy_pinned_memory_resource pinned{device};
+  const sample::plain_memory on_gpu{device};
   const cuda::stream stream{device};
 
   run.step("1. Queue {} uploads, each between two events, and do not wait between them", laps);
   // Each lap moves a part of its own. A copy that is repeated could be lost without a trace.
-  auto host = cuda::make_buffer<unsigned>(stream, pinned.as_ref(), laps * n, cuda::no_init);
-  auto memory = cuda::make_buffer<unsigned>(stream, pool.as_ref(), host.size() + sample::guard,
-                                            cuda::no_init);
+  auto host = cuda::make_buffer<unsigned>(stream, pinned, laps * n, cuda::no_init);
+  auto memory =
+      cuda::make_buffer<unsigned>(stream, on_gpu, host.size() + sample::guard, cuda::no_init);
   const sample::guarded gpu{run, stream, memory};
   stream.sync();
   run.pattern(0).write_to(host.data(), host.size());
@@ -58,10 +59,10 @@ void transfer_bandwidth(const sample::context& run) {
   const std::size_t n =
       run.elements<unsigned>({.device = 2, .host = 2, .default_bytes = (512U << 20U) + 12});
 
-  // Keep this thread, and the pinned memory, on the NUMA node that is nearest to the GPU.
-  const int node = sample::run_on_numa_node(device.attribute<cudaDevAttrHostNumaId>());
-  time_uploads(run, device, node, std::clamp(n / laps, 1UL, 1UL << 22U)); // 16 MiB fills the bus
-  measure::every_direction(run, device, node, n);
+  // Keep this thread on the NUMA node that is nearest to the GPU. What it pins then lies there too.
+  sample::run_on_numa_node(device.attribute<cudaDevAttrHostNumaId>());
+  time_uploads(run, device, std::clamp(n / laps, 1UL, 1UL << 22U)); // 16 MiB fills the bus
+  measure::every_direction(run, device, n);
 }
 
 } // namespace

@@ -3,12 +3,13 @@
 // them all.
 #pragma once
 
+#include <sample/plain_memory.cuh>
 #include <sample/sample.cuh>
 #include <sample/stopwatch.cuh>
 
 #include <cuda/buffer>
 #include <cuda/cmath>
-#include <cuda/memory_pool>
+#include <cuda/memory_resource>
 
 #include <algorithm>
 #include <string>
@@ -100,17 +101,15 @@ private:
   std::uint8_t poison_;
 };
 
-/// `node` is the GPU's NUMA node.
-inline void every_direction(const sample::context& run, cuda::device_ref device, int node,
-                            std::size_t n) {
-  cuda::pinned_memory_pool pinned{node};
-  cuda::device_memory_pool pool{device};
+inline void every_direction(const sample::context& run, cuda::device_ref device, std::size_t n) {
+  const cuda::mr::legacy_pinned_memory_resource pinned{device};
+  const sample::plain_memory on_gpu{device};
   const cuda::stream stream{device};
   const cuda::stream other{device};
-  auto gpu = cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + room, cuda::no_init);
-  auto gpu_2 = cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + room, cuda::no_init);
-  auto host = cuda::make_buffer<unsigned>(stream, pinned.as_ref(), n + room, cuda::no_init);
-  auto host_2 = cuda::make_buffer<unsigned>(stream, pinned.as_ref(), n + room, cuda::no_init);
+  auto gpu = cuda::make_buffer<unsigned>(stream, on_gpu, n + room, cuda::no_init);
+  auto gpu_2 = cuda::make_buffer<unsigned>(stream, on_gpu, n + room, cuda::no_init);
+  auto host = cuda::make_buffer<unsigned>(stream, pinned, n + room, cuda::no_init);
+  auto host_2 = cuda::make_buffer<unsigned>(stream, pinned, n + room, cuda::no_init);
   const sample::wait_on_throw waiting{other};
   unsigned rallies = 1; // the lesson has used pattern 0
 

@@ -144,17 +144,21 @@ std::vector<operation> read_trace(const std::string& output) {
 
 std::vector<trial> make_plan(const std::vector<operation>& trace, const plan_options& options) {
   const bool two_processes = std::ranges::any_of(trace, &operation::in_child);
+  // To kill a process that has been restored is reported to hang the host.
+  const auto restore = static_cast<std::size_t>(
+      std::ranges::find(trace, "cuCheckpointProcessRestore", &operation::function) - trace.begin());
   std::vector<trial> plan;
   std::set<std::pair<bool, char>> stalled; // a step in a loop keeps its number
   for (const std::size_t position : representatives(trace)) {
     const operation& call = trace[position];
-    if (stalled.emplace(call.in_child, call.step.empty() ? '0' : call.step[0]).second) {
+    const bool may_kill = position < restore; // a stall ends in a kill too
+    if (may_kill && stalled.emplace(call.in_child, call.step.empty() ? '0' : call.step[0]).second) {
       plan.push_back({{at(action::stall, call)}, call, ending::timeout, stall_timeout});
     }
     if (call.type == kind::wait) {
       add_ordering(plan, call, producer_of(trace, position));
     }
-    add_single_faults(plan, call, options, two_processes);
+    add_single_faults(plan, call, options, two_processes && may_kill);
   }
   for (const std::string& step : options.host_waits) {
     add_early_sync(plan, trace, step);

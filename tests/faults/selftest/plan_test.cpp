@@ -106,3 +106,13 @@ TEST_CASE("the sync of a step that teaches one returns early, while its work is 
         faults{"hold:copy:1,hurry:sync:2", "hold:copy:1"});
   CHECK_THROWS(planned(trace, "hold", {.host_waits = {"3"}}));
 }
+
+TEST_CASE("nothing is killed or stalled once a process has been restored") {
+  const std::vector<fault::operation> trace{
+      {.type = kind::launch, .site = 1, .number = 1, .in_child = true, .step = "1. Work"},
+      {.type = kind::other, .function = "cuCheckpointProcessRestore", .site = 2, .number = 1},
+      {.type = kind::launch, .site = 3, .number = 2, .in_child = true, .step = "4. Finish"}};
+  CHECK(planned(trace, "kill") == faults{"kill:launch:1:child"});
+  CHECK(planned(trace, "stall") == faults{"stall:launch:1:child"});
+  CHECK(planned(trace, "drop") == faults{"drop:launch:1:child", "drop:launch:2:child"});
+}

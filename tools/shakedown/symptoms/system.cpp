@@ -49,8 +49,9 @@ findings absence_symptoms(const run_record& run) {
     return {};
   }
   if (const std::string others = fact(known, "count.foreign"); !others.empty()) {
-    return {advise("foreign_gpu",
-                   format("the PCI bus has no GPU of NVIDIA's, and {} of AMD's or Intel's", others))};
+    return {
+        advise("foreign_gpu",
+               format("the PCI bus has no GPU of NVIDIA's, and {} of AMD's or Intel's", others))};
   }
   return {advise("no_nvidia_gpu", "neither the PCI bus nor a kernel module shows an NVIDIA GPU")};
 }

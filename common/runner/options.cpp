@@ -55,16 +55,13 @@ void add_seconds_flag(CLI::App& app, options& out, double by_default) {
       [&](const std::string& value) { out.seconds = parse_number(value, 0.0, most_seconds); });
 }
 
-// They come as variables, which a check that was built for an earlier release ignores.
+// --help leaves these out, since only the shakedown command gives them.
 void add_shakedown_flags(CLI::App& app, options& out) {
   using text = const std::string&;
-  add_value(app, "--only-gpu", "UUID", "", [&](text value) { out.only_gpu = value; })
-      ->envname("SHAKEDOWN_ONLY_GPU")
-      ->group("");
-  add_value(app, "--turns-file", "FD", "",
-            [&](text value) { out.turns_file = parse_number(value, 0); })
-      ->envname("SHAKEDOWN_TURNS_FILE")
-      ->group("");
+  add_value(app, "--only-gpu", "UUID", "", [&](text value) { out.only_gpu = value; })->group("");
+  add_value(app, "--turns-file", "FD", "", [&](text value) {
+    out.turns_file = parse_number(value, 0);
+  })->group("");
 }
 
 void add_own_flag(CLI::App& app, options& out, const flag& own) {

@@ -1,6 +1,6 @@
-foreach(part IN ITEMS copy_out documents first_release from_git install packing published starter)
+foreach(part IN ITEMS copy_out documents from_git install packing published starter)
   add_pytest(package ${part})
 endforeach()
-set_tests_properties(package.copy_out package.first_release package.starter
+set_tests_properties(package.copy_out package.starter
   PROPERTIES TIMEOUT 900 RESOURCE_LOCK gpu)
 set_tests_properties(package.published PROPERTIES RESOURCE_LOCK gpu)

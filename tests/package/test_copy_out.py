@@ -58,4 +58,4 @@ def test_a_site_check_runs_beside_the_standard_samples(built: Path, prefix: Path
     standard, own = load(built / "out.json")["results"]
     assert (standard["sample"], own["sample"]) == ("vector_add", "site_check")
     assert (own["step"], own["reason"]) == ("Start the driver", standard["reason"])
-    assert own["command"].startswith(f"SHAKEDOWN_NO_FAULTS=1 {checks}/site_check ")
+    assert own["command"].startswith(f"{checks}/site_check ")

@@ -34,10 +34,9 @@ def keys_in(value: object, path: str = "") -> set[str]:
     return set()
 
 
-def test_installed_paths_and_headers(prefix: Path) -> None:
+def test_installed_paths(prefix: Path) -> None:
     found = {str(path.relative_to(prefix)) for path in prefix.rglob("*")}
     expect_all(PUBLISHED["installed"], found, "the install")
-    expect_all([f"include/shakedown/{name}" for name in PUBLISHED["headers"]], found, "the install")
 
 
 @pytest.mark.parametrize("sample", PUBLISHED["samples"])
@@ -83,11 +82,6 @@ def test_a_new_sample_is_published_too(prefix: Path) -> None:
     listed = json.loads(succeed(prefix / "bin/shakedown", "list", "--json"))
     new = {f"{one['topic']}/{one['name']}" for one in listed} - set(PUBLISHED["samples"])
     assert not new, "add these to tests/package/published.json"
-
-
-def test_a_new_header_is_published_too(prefix: Path) -> None:
-    found = {f"sample/{path.name}" for path in (prefix / "include/shakedown/sample").iterdir()}
-    assert not found - set(PUBLISHED["headers"]), "add these to tests/package/published.json"
 
 
 @pytest.mark.parametrize("name", PUBLISHED["metrics"])
@@ -173,6 +167,8 @@ def test_cmake_functions(prefix: Path, tmp_path: Path) -> None:
             "name": "one",
             "topic": "site",
             "quick": True,
+            "every_gpu": False,
+            "alone": False,
             "summary": "Every keyword",
             "needs": ["this", "that"],
             "metrics": ["rate", "delay"],

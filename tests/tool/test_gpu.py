@@ -27,9 +27,7 @@ def other_user(wants: str):
 def test_a_default_run_causes_no_xid_and_a_trap_is_an_applications(run, tmp_path: Path) -> None:
     assert not [code for code in codes(run("error_handling")) if code.startswith("xid")]
     assert run("error_handling", "--provoke-faults")["status"] == "pass"
-    (tmp_path / "error_handling").write_text(
-        f'#!/bin/sh\nunset SHAKEDOWN_NO_FAULTS\nexec "{BIN}/error_handling" "$@"\n'
-    )
+    (tmp_path / "error_handling").write_text(f'#!/bin/sh\nexec "{BIN}/error_handling" --json\n')
     (tmp_path / "error_handling").chmod(0o755)
     entry = {"name": "error_handling", "topic": "basics", "summary": ""}
     save(tmp_path / "samples.json", {"schema": 1, "samples": [entry]})
@@ -163,10 +161,8 @@ def test_a_forced_compiler(run) -> None:
 def test_a_sample_that_is_given_one_gpu() -> None:
     uuid = sample("vector_add")[0]["device"]["uuid"]
     for name in ("vector_add", "ipc_memory"):
-        line = [BIN / name, "--json", "--device", "5"]
-        said = json.loads(
-            subprocess.check_output(line, env=os.environ | {"SHAKEDOWN_ONLY_GPU": uuid})
-        )
+        line = [BIN / name, "--json", "--device", "5", "--only-gpu", uuid]
+        said = json.loads(subprocess.check_output(line))
         assert (said["status"], said["device"]["ordinal"], said["device"]["uuid"]) == (
             "pass",
             5,

@@ -37,7 +37,7 @@ def test_what_may_overlap_does_and_the_output_keeps_its_order(machine: Machine) 
         untimed = "untimed" in a["sample"] and "untimed" in b["sample"]
         copies = a["sample"] == b["sample"] and "pergpu" in a["sample"]
         assert overlap(a, b) == (untimed or copies), (a["sample"], b["sample"])
-        assert ("SHAKEDOWN_TURNS_FILE" in a["variables"]) == ("pergpu" in a["sample"])
+        assert ("--turns-file" in a["arguments"]) == ("pergpu" in a["sample"])
 
 
 @pytest.mark.parametrize(
@@ -87,8 +87,8 @@ def test_few_open_files_mean_fewer_jobs(machine: Machine) -> None:
 def test_a_trial_on_one_gpu_sees_no_other(machine: Machine, env, expected: str) -> None:
     machine.install("pass", "pass_peer")
     _, second, peers = machine.run(FAKE_DEVICES="2", **env)[1]["results"]
-    assert second["variables"]["SHAKEDOWN_ONLY_GPU"].startswith(expected)
-    assert "SHAKEDOWN_ONLY_GPU" not in peers["variables"]
+    assert second["arguments"][second["arguments"].index("--only-gpu") + 1].startswith(expected)
+    assert "--only-gpu" not in peers["arguments"]
 
 
 def test_a_gpu_that_hangs_costs_the_others_nothing(machine: Machine) -> None:

@@ -95,8 +95,7 @@ def test_the_list_is_in_the_reading_order_of_the_book() -> None:
     [
         ({"topic": "site", "every_gpu": True, "alone": False}, True, False),
         ({"topic": "peer", "every_gpu": False, "alone": True}, False, True),
-        ({"topic": "peer"}, True, True),  # these two are as the first release wrote them
-        ({"topic": "site"}, False, True),
+        ({"topic": "peer"}, False, False),
     ],
 )
 def test_how_a_sample_is_run(machine: Machine, said: dict, every_gpu: bool, alone: bool) -> None:

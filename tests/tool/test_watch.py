@@ -106,9 +106,10 @@ def test_the_kernels_log_is_quoted(machine: Machine, line: str, env, expected) -
 
 def test_faults_are_provoked_only_when_asked(machine: Machine) -> None:
     machine.install("breaks")
-    assert machine.run()[1]["results"][0]["variables"] == {"SHAKEDOWN_NO_FAULTS": "1"}
+    assert "--no-faults" in machine.run()[1]["results"][0]["arguments"]
     record = machine.run("--provoke-faults", LATER="FAKE_XID=43", SHAKEDOWN_NO_FAULTS="1")[1]
     assert (record["results"][0]["variables"], codes(record)) == ({}, [])
+    assert "--no-faults" not in record["results"][0]["arguments"]
 
 
 @pytest.mark.parametrize(

@@ -29,16 +29,14 @@ sample_entry read_entry(const json& entry, const std::string& folder) {
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string::npos) {
     throw bad_json{format("has the name {:?}, which add_sample() does not allow", name)};
   }
-  const auto topic = required<std::string>(entry, "topic");
-  // The defaults are for checks that were written for the first release, which had no such keys.
-  const bool alone = optional(entry, "alone", true);
+  const auto alone = optional<bool>(entry, "alone");
   const auto seconds = optional<double>(entry, "seconds");
   return {.name = name,
-          .topic = topic,
+          .topic = required<std::string>(entry, "topic"),
           .summary = required<std::string>(entry, "summary"),
           .needs = optional<words>(entry, "needs"),
           .quick = optional<bool>(entry, "quick"),
-          .every_gpu = optional(entry, "every_gpu", topic == "peer"),
+          .every_gpu = optional<bool>(entry, "every_gpu"),
           .alone = alone,
           .side_by_side = !alone || optional<bool>(entry, "side_by_side"),
           .open_ended = optional<bool>(entry, "open_ended"),

@@ -1,5 +1,5 @@
-// A metric says which link it is of. In results of the first release, and of checks that were
-// written for it, only its name does: pool_0_to_1, plain_2_to_3_two_way or pool_0_from_1.
+// A metric says which link it is of. In stored results of the first release, only its name
+// does: pool_0_to_1, plain_2_to_3_two_way or pool_0_from_1.
 #pragma once
 
 #include "model/model.hpp"

@@ -1,7 +1,6 @@
 #include "run/trial.hpp"
 
 #include "model/advice.hpp"
-#include "model/link_names.hpp"
 #include "model/results.hpp"
 #include "os/files.hpp"
 
@@ -29,19 +28,13 @@ words command_for(const trial& what) {
   if (what.seconds) {
     command.insert(command.end(), {"--seconds", format("{}", *what.seconds)});
   }
-  return command;
-}
-
-// Variables and not flags, so that a check that was built for an earlier release ignores them.
-facts variables_for(const trial& what) {
-  facts variables;
   if (!what.may_fault) {
-    variables["SHAKEDOWN_NO_FAULTS"] = "1";
+    command.emplace_back("--no-faults");
   }
   if (!what.only_gpu.empty()) {
-    variables["SHAKEDOWN_ONLY_GPU"] = what.only_gpu;
+    command.insert(command.end(), {"--only-gpu", what.only_gpu});
   }
-  return variables;
+  return command;
 }
 
 // With the variables that decide which GPU an ordinal means, and which driver is loaded.
@@ -52,9 +45,6 @@ std::string for_shell(const trial& what) {
       line.push_back(format("{}={}", name, shell_word(value)));
     }
   }
-  for (const auto& [name, value] : variables_for(what)) {
-    line.push_back(format("{}={}", name, shell_word(value)));
-  }
   for (const std::string& word : command_for(what)) {
     line.push_back(shell_word(word));
   }
@@ -62,17 +52,12 @@ std::string for_shell(const trial& what) {
 }
 
 int execute(const trial& what, int turns_file) {
-  for (const char* name : {"SHAKEDOWN_NO_FAULTS", "SHAKEDOWN_ONLY_GPU", "SHAKEDOWN_TURNS_FILE"}) {
-    unsetenv(name);
-  }
-  for (const auto& [name, value] : variables_for(what)) {
-    setenv(name.c_str(), value.c_str(), 1);
-  }
-  if (turns_file >= 0 && fcntl(turns_file, F_SETFD, 0) == 0) {
-    setenv("SHAKEDOWN_TURNS_FILE", std::to_string(turns_file).c_str(), 1);
-  }
+  unsetenv("SHAKEDOWN_NO_FAULTS"); // or it would overrule --provoke-faults
   words command = command_for(what);
   command.insert(command.end(), {"--json", "--require-gpu"});
+  if (turns_file >= 0 && fcntl(turns_file, F_SETFD, 0) == 0) {
+    command.insert(command.end(), {"--turns-file", std::to_string(turns_file)});
+  }
   std::vector<char*> arguments;
   for (std::string& word : command) {
     arguments.push_back(word.data());
@@ -156,7 +141,6 @@ std::optional<result> attempt::outcome() const {
   one.ordinal = what_.ordinal;
   one.seed = what_.seed;
   one.seconds = end.seconds;
-  find_links(one);
   one.why.command = for_shell(what_);
   return one;
 }

@@ -20,7 +20,6 @@ dependencies:
   - fmt=12.2.0
   - inja=3.5.0
   - nlohmann_json=3.11.3
-  - rapidjson=1.1.0.post20250205
   # For egl_frames, runtime_compile, link_time_jit and vulkan_interop.
   - libegl-devel
   - cuda-nvrtc-dev

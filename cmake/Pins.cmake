@@ -55,12 +55,6 @@ set(SHAKEDOWN_PIN_nlohmann_json
   TAG v3.11.3 COMMIT 9cca280a4d0ccf0c08f47a99aa71d1b0e52f8d03
   OPTIONS -DJSON_BuildTests=OFF)
 
-# Its newest tag does not compile with g++ 14, so this is the commit that conda-forge builds.
-set(SHAKEDOWN_PIN_RapidJSON
-  OLDEST 1.1.0.post20250205 CONDA rapidjson=1.1.0.post20250205 HEADER rapidjson/document.h SOURCE include
-  GIT https://github.com/Tencent/rapidjson.git
-  COMMIT 24b5e7a8b27f42fa16b96fc70aade9106cf7102f)
-
 set(SHAKEDOWN_PIN_fmt
   OLDEST 11.0 CONDA fmt=12.2.0 TARGET fmt::fmt-header-only
   GIT https://github.com/fmtlib/fmt.git

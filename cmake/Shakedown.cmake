@@ -10,7 +10,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/Catalog.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/AddSample.cmake")
 
 _shakedown_choose_cccl(CCCL)
-foreach(package IN ITEMS CLI11 nlohmann_json RapidJSON fmt NVTX)
+foreach(package IN ITEMS CLI11 nlohmann_json fmt NVTX)
   shakedown_find_dependency(${package})
 endforeach()
 

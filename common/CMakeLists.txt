@@ -25,7 +25,7 @@ _shakedown_add_part(shakedown_core
   core/result_json.cpp
   core/text.cpp
   core/timeline.cpp)
-target_link_libraries(shakedown_core PUBLIC shakedown_nlohmann_json shakedown_RapidJSON ${CMAKE_DL_LIBS})
+target_link_libraries(shakedown_core PUBLIC shakedown_nlohmann_json ${CMAKE_DL_LIBS})
 _shakedown_optimize_lightly(shakedown_core)
 # But a report on a fleet spends half of its time in the parser.
 set_source_files_properties(core/json_input.cpp PROPERTIES

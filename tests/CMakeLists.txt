@@ -3,7 +3,7 @@ get_property(samples GLOBAL PROPERTY SHAKEDOWN_SAMPLES)
 
 # For a test that configures this project again: what it would not find by itself.
 set(same_dependencies "-DSHAKEDOWN_DEPS_DIR=${SHAKEDOWN_DEPS_DIR}")
-foreach(package IN ITEMS CCCL CLI11 doctest fmt inja nlohmann_json NVML NVTX RapidJSON)
+foreach(package IN ITEMS CCCL CLI11 doctest fmt inja nlohmann_json NVML NVTX)
   if(${package}_ROOT)
     list(APPEND same_dependencies "-D${package}_ROOT=${${package}_ROOT}")
   elseif(${package}_DIR)

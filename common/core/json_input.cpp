@@ -8,9 +8,7 @@
 namespace sample {
 namespace {
 
-constexpr const char* too_large = "holds a number that is too large";
-
-// Before parsing, since parsing, copying or printing a deep value would overflow the stack.
+// Before parsing, since copying or printing a deep value would overflow the stack.
 void check_nesting(std::string_view text, int deepest) {
   int depth = 0;
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -27,14 +25,14 @@ void check_nesting(std::string_view text, int deepest) {
   }
 }
 
-template <rapidjson::Type Type>
+template <json::value_t Type>
 const json& container_in(const json& object, std::string_view key) {
-  static const json empty{Type};
+  static const json empty(Type);
   const json* found = find_member(object, key);
-  if (found == nullptr || found->IsNull()) {
+  if (found == nullptr || found->is_null()) {
     return empty;
   }
-  if (found->GetType() != Type) {
+  if (found->type() != Type) {
     throw bad_member(object, key);
   }
   return *found;
@@ -42,29 +40,22 @@ const json& container_in(const json& object, std::string_view key) {
 
 } // namespace
 
-rapidjson::Document parse_object(std::string_view text, int deepest) {
+json parse_object(std::string_view text, int deepest) try {
   if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) {
     throw bad_json{"is empty"};
   }
   check_nesting(text, deepest);
-  rapidjson::MemoryStream bytes{text.data(), text.size()};
-  rapidjson::EncodedInputStream<rapidjson::UTF8<>, rapidjson::MemoryStream> characters{bytes};
-  rapidjson::Document parsed;
-  parsed.ParseStream<rapidjson::kParseValidateEncodingFlag | rapidjson::kParseFullPrecisionFlag>(
-      characters);
-  if (parsed.GetParseError() == rapidjson::kParseErrorNumberTooBig) {
-    throw bad_json{too_large};
-  }
-  if (parsed.HasParseError()) {
-    // The error's own offset is where an escape began, even if the text ends inside it.
-    throw bad_json{bytes.Tell() == text.size() ? "is truncated: it ends in the middle of its JSON"
-                                               : sample::format("is not valid JSON, at byte {}",
-                                                                parsed.GetErrorOffset() + 1)};
-  }
-  if (!parsed.IsObject()) {
+  json parsed = json::parse(text);
+  if (!parsed.is_object()) {
     throw bad_json{"is not in Shakedown's format: it is not a JSON object"};
   }
   return parsed;
+} catch (const json::parse_error& error) {
+  throw bad_json{error.byte > text.size()
+                     ? "is truncated: it ends in the middle of its JSON"
+                     : sample::format("is not valid JSON, at byte {}", error.byte)};
+} catch (const json::out_of_range&) {
+  throw bad_json{"holds a number that is too large"};
 }
 
 void check_schema(const json& object) {
@@ -79,52 +70,38 @@ void check_schema(const json& object) {
 }
 
 const json* find_member(const json& object, std::string_view key) {
-  if (!object.IsObject()) {
-    return nullptr;
-  }
-  for (auto one = object.MemberEnd(); one != object.MemberBegin();) {
-    --one;
-    if (key == std::string_view{one->name.GetString(), one->name.GetStringLength()}) {
-      return &one->value;
-    }
-  }
-  return nullptr;
+  const auto found = object.find(key);
+  return found == object.end() ? nullptr : &*found;
 }
 
 bool has(const json& object, std::string_view key) {
   const json* found = find_member(object, key);
-  return found != nullptr && !found->IsNull();
+  return found != nullptr && !found->is_null();
 }
 
-json::ConstArray array_in(const json& object, std::string_view key) {
-  return container_in<rapidjson::kArrayType>(object, key).GetArray();
+const json& array_in(const json& object, std::string_view key) {
+  return container_in<json::value_t::array>(object, key);
 }
 
 const json& object_in(const json& object, std::string_view key) {
-  return container_in<rapidjson::kObjectType>(object, key);
+  return container_in<json::value_t::object>(object, key);
 }
 
 template <>
 std::optional<bool> as(const json& value) {
-  return value.IsBool() ? std::optional{value.GetBool()} : std::nullopt;
+  return value.is_boolean() ? std::optional{value.get<bool>()} : std::nullopt;
 }
 
 template <>
 std::optional<double> as(const json& value) {
-  if (!value.IsNumber()) {
-    return std::nullopt;
-  }
-  if (!std::isfinite(value.GetDouble())) { // the parser lets 0.7e309 through, as a NaN
-    throw bad_json{too_large};
-  }
-  return value.GetDouble();
+  return value.is_number() ? std::optional{value.get<double>()} : std::nullopt;
 }
 
 // A program that has only doubles, such as jq, may have saved the file.
 template <>
 std::optional<std::uint64_t> as(const json& value) {
-  if (value.IsUint64()) {
-    return value.GetUint64();
+  if (value.is_number_unsigned()) {
+    return value.get<std::uint64_t>();
   }
   const auto number = as<double>(value);
   if (!number) {
@@ -135,21 +112,18 @@ std::optional<std::uint64_t> as(const json& value) {
 
 template <>
 std::optional<std::string> as(const json& value) {
-  if (!value.IsString()) {
-    return std::nullopt;
-  }
-  return std::string{value.GetString(), value.GetStringLength()};
+  return value.is_string() ? std::optional{value.get<std::string>()} : std::nullopt;
 }
 
 namespace {
 
 template <class T>
 std::optional<std::vector<T>> as_list(const json& value) {
-  if (!value.IsArray()) {
+  if (!value.is_array()) {
     return std::nullopt;
   }
   std::vector<T> list;
-  for (const json& element : value.GetArray()) {
+  for (const json& element : value) {
     const auto one = as<T>(element);
     if (!one) {
       return std::nullopt;

@@ -1,11 +1,7 @@
 // JSON from outside, with errors that say what is wrong with it.
-//
-// RapidJSON reads it. A fleet's results are hundreds of megabytes, which nlohmann_json, the writer,
-// parses at a third of the speed. RapidJSON does not check a value's type when asked for it, so
-// take values only through the functions here.
 #pragma once
 
-#include <rapidjson/document.h>
+#include <nlohmann/json.hpp>
 
 #include <cstdint>
 #include <optional>
@@ -16,7 +12,8 @@
 
 namespace sample {
 
-using json = rapidjson::Value;
+/// Not ordered_json, which takes quadratic time to read a large object.
+using json = nlohmann::json;
 
 /// Its message continues a sentence about the input: "is empty".
 struct bad_json : std::runtime_error {
@@ -25,20 +22,20 @@ struct bad_json : std::runtime_error {
 
 inline constexpr int deepest_nesting = 32;
 
-/// The document is a `json`, and owns every value in it.
-rapidjson::Document parse_object(std::string_view text, int deepest = deepest_nesting);
+/// Of a key that is repeated, the last counts.
+json parse_object(std::string_view text, int deepest = deepest_nesting);
 
 /// Refuses all but schema 1.
 void check_schema(const json& object);
 
-/// Nothing if it is absent, or `object` is none. Of a key that is repeated, the last counts.
+/// Nothing if it is absent, or `object` is none.
 const json* find_member(const json& object, std::string_view key);
 
 /// It is there, and is not null.
 bool has(const json& object, std::string_view key);
 
 /// One that is absent or null reads as empty.
-json::ConstArray array_in(const json& object, std::string_view key);
+const json& array_in(const json& object, std::string_view key);
 const json& object_in(const json& object, std::string_view key);
 
 /// Nothing if it has another type.
@@ -73,11 +70,6 @@ T required(const json& object, std::string_view key) {
 template <class T>
 T optional(const json& object, std::string_view key, const T& fallback = {}) {
   return has(object, key) ? required<T>(object, key) : fallback;
-}
-
-/// The name of one of an object's members.
-inline std::string key_of(const json::Member& member) {
-  return {member.name.GetString(), member.name.GetStringLength()};
 }
 
 } // namespace sample

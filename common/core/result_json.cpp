@@ -2,8 +2,6 @@
 
 #include <sample/format.hpp>
 
-#include <nlohmann/json.hpp>
-
 #include <algorithm>
 #include <cmath>
 
@@ -56,7 +54,7 @@ metric read_metric(const json& in) {
     one.yardstick = required<double>(in, "yardstick");
   }
   one.within_gpu = optional<bool>(in, "within_gpu");
-  if (const json& link = object_in(in, "link"); !link.ObjectEmpty()) {
+  if (const json& link = object_in(in, "link"); !link.empty()) {
     one.link = {required<std::string>(link, "kind"), read_ordinal(link, "from"),
                 read_ordinal(link, "to"), optional<bool>(link, "both_ways")};
   }
@@ -66,7 +64,7 @@ metric read_metric(const json& in) {
 // The schema leaves these types open, and the reason says the same in words.
 std::optional<difference> read_difference(const json& in) try {
   const json& wrong = object_in(in, "mismatch");
-  if (wrong.ObjectEmpty()) {
+  if (wrong.empty()) {
     return std::nullopt;
   }
   return difference{required<std::size_t>(wrong, "index"), required<std::string>(wrong, "expected"),
@@ -79,8 +77,8 @@ std::optional<difference> read_difference(const json& in) try {
 
 std::map<std::string, metric> read_metrics(const json& object, const char* key) {
   std::map<std::string, metric> metrics;
-  for (const json::Member& one : object_in(object, key).GetObject()) {
-    metrics.insert_or_assign(metrics.end(), key_of(one), read_metric(one.value));
+  for (const auto& [name, member] : object_in(object, key).items()) {
+    metrics.insert_or_assign(metrics.end(), name, read_metric(member));
   }
   return metrics;
 }
@@ -96,13 +94,13 @@ ordered_json write_metrics(const std::map<std::string, metric>& metrics) {
 
 timeline read_timeline(const json& object) {
   timeline curves;
-  for (const json::Member& one : object_in(object, "timeline").GetObject()) {
-    const auto seconds = required<std::vector<double>>(one.value, "seconds");
-    const auto values = required<std::vector<double>>(one.value, "values");
+  for (const auto& [name, member] : object_in(object, "timeline").items()) {
+    const auto seconds = required<std::vector<double>>(member, "seconds");
+    const auto values = required<std::vector<double>>(member, "values");
     if (seconds.size() != values.size()) {
       throw bad_json{R"(is not in Shakedown's format: "seconds" and "values" differ in length)"};
     }
-    curve& line = curves[key_of(one)] = {required<std::string>(one.value, "unit")};
+    curve& line = curves[name] = {required<std::string>(member, "unit")};
     for (std::size_t i = 0; i < seconds.size(); ++i) {
       line.points.push_back({seconds[i], values[i]});
     }
@@ -126,7 +124,7 @@ ordered_json write_timeline(const timeline& curves) {
   return out;
 }
 
-std::string to_json(const result& run) {
+ordered_json write_result(const result& run) {
   const verdict& end = run.verdict;
   ordered_json out{{"schema", 1},
                    {"sample", run.name},
@@ -153,7 +151,11 @@ std::string to_json(const result& run) {
                        {"actual", wrong->actual},
                        {"count", wrong->count}};
   }
-  return out.dump(-1, ' ', false, ordered_json::error_handler_t::replace) + '\n';
+  return out;
+}
+
+std::string to_json(const result& run) {
+  return write_result(run).dump(-1, ' ', false, ordered_json::error_handler_t::replace) + '\n';
 }
 
 int read_ordinal(const json& object, const char* key) {
@@ -179,7 +181,7 @@ result read_result(const json& object) {
       .verdict = {status_named(required<std::string>(object, "status")).value_or(status::error),
                   text("code"), text("reason"), text("cause"), text("next"), text("step"),
                   read_difference(object)}};
-  if (const json& device = object_in(object, "device"); !device.ObjectEmpty()) {
+  if (const json& device = object_in(object, "device"); !device.empty()) {
     run.device = read_gpu(device);
   }
   run.metrics = read_metrics(object, "metrics");

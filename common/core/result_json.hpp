@@ -4,8 +4,6 @@
 #include <core/json_input.hpp>
 #include <core/result.hpp>
 
-#include <nlohmann/json_fwd.hpp>
-
 namespace sample {
 
 /// 0 if the key is absent.
@@ -21,5 +19,6 @@ nlohmann::ordered_json write_timeline(const timeline& curves);
 
 /// Only the name and the status must be there. A status that is not known reads as an error.
 result read_result(const json& object);
+nlohmann::ordered_json write_result(const result& run);
 
 } // namespace sample

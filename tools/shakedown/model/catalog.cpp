@@ -4,8 +4,6 @@
 
 #include <core/json_input.hpp>
 
-#include <nlohmann/json.hpp>
-
 #include <algorithm>
 #include <limits>
 #include <map>

@@ -5,8 +5,11 @@
 
 #include <core/result.hpp>
 
+#include <nlohmann/json_fwd.hpp>
+
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <utility>
@@ -72,7 +75,9 @@ struct result {
   std::uint64_t seed{};
   std::uint64_t times = 1; // a long soak counts later results that ended the same way
   double seconds{};
-  std::string original{}; // the sample's own JSON, where it is to be written again
+  std::shared_ptr<const nlohmann::json>
+      original{}; // the sample's own, if it is to be written again
+  std::size_t original_bytes{};
   std::map<std::string, metric> all_rounds{}; // of the whole soak, where `times` is over 1
   sample::timeline timeline{};                // the sample's own, and the conditions on its GPU
   std::string topic{};                        // empty in a result of the first release

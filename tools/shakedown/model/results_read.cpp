@@ -7,9 +7,8 @@
 
 #include <core/result_json.hpp>
 
-#include <nlohmann/json.hpp>
-
 #include <algorithm>
+#include <memory>
 
 namespace shakedown {
 namespace {
@@ -23,9 +22,9 @@ std::string text_of(const json& in, const char* key) {
 
 facts read_facts(const json& in, const char* key) {
   facts found;
-  for (const json::Member& one : sample::object_in(in, key).GetObject()) {
-    if (auto text = sample::as<std::string>(one.value)) {
-      found[sample::key_of(one)] = *std::move(text);
+  for (const auto& [name, member] : sample::object_in(in, key).items()) {
+    if (auto text = sample::as<std::string>(member)) {
+      found[name] = *std::move(text);
     }
   }
   return found;
@@ -61,8 +60,8 @@ expectations read_expectations(const json& in) {
   const auto bounds = [&in](const char* key) {
     const json& object = sample::object_in(in, key);
     metric_limits found;
-    for (const json::Member& one : object.GetObject()) {
-      found[sample::key_of(one)] = required<double>(object, sample::key_of(one));
+    for (const auto& [name, member] : object.items()) {
+      found[name] = required<double>(object, name);
     }
     return found;
   };
@@ -81,7 +80,7 @@ result read_entry(const json& in, const sample::result& said) {
   one.timeline = said.timeline;
   one.topic = text_of(in, "topic");
   one.all_rounds = sample::read_metrics(in, "all_rounds");
-  if (const json* named = sample::find_member(in, "gpu"); named == nullptr || !named->IsNull()) {
+  if (const json* named = sample::find_member(in, "gpu"); named == nullptr || !named->is_null()) {
     one.ordinal = said.device ? said.device->ordinal : sample::read_ordinal(in, "gpu");
   }
   return one;
@@ -114,7 +113,7 @@ run_record read_record(const json& in) {
     run.left_out.emplace(text_of(entry, "sample"),
                          has(entry, "gpu") ? sample::read_ordinal(entry, "gpu") : every_gpu);
   }
-  run.results.reserve(array_in(in, "results").Size());
+  run.results.reserve(array_in(in, "results").size());
   for (const json& entry : array_in(in, "results")) {
     const sample::result said = sample::read_result(entry);
     find_links(run.results.emplace_back(read_entry(entry, said)));
@@ -139,10 +138,9 @@ run_record read_run(const std::string& path) {
 result read_sample_output(const std::string& text) {
   try {
     // A result file holds it two levels down, and must stay readable.
-    const auto in = sample::parse_object(text, sample::deepest_nesting - 2);
-    if (!nlohmann::json::accept(text)) { // the writer parses it again, and is stricter
-      throw bad_json{"is not valid JSON"};
-    }
+    const auto parsed =
+        std::make_shared<const json>(sample::parse_object(text, sample::deepest_nesting - 2));
+    const json& in = *parsed;
     sample::check_schema(in);
     const sample::result said = sample::read_result(in);
     if (const std::string status = text_of(in, "status"); !sample::status_named(status)) {
@@ -155,7 +153,8 @@ result read_sample_output(const std::string& text) {
     if (!said.device) {
       one.ordinal = every_gpu;
     }
-    one.original = text;
+    one.original = parsed;
+    one.original_bytes = text.size();
     one.all_rounds.clear();
     return one;
   } catch (const bad_json& problem) {

@@ -2,8 +2,6 @@
 
 #include <core/result_json.hpp>
 
-#include <nlohmann/json.hpp>
-
 #include <cmath>
 
 namespace shakedown {
@@ -42,16 +40,30 @@ json write_expectations(const expectations& asked) {
 // What the sample would have printed, had it been able to.
 json stand_in_for(const result& one) {
   const finding& why = one.why;
-  json out = json::parse(sample::to_json(
+  json out = sample::write_result(
       {.name = one.sample,
        .seed = one.seed,
-       .verdict = {one.status, why.code, why.reason, why.cause, why.next, why.step}}));
+       .verdict = {one.status, why.code, why.reason, why.cause, why.next, why.step}});
   out["output"] = why.output;
   return out;
 }
 
-json write_result(const result& one) {
-  json out = one.original.empty() ? stand_in_for(one) : json::parse(one.original);
+// The library's own conversion searches all the earlier members of an object for each.
+// NOLINTNEXTLINE(misc-no-recursion): the reader has limited the depth
+json copy_of(const sample::json& in) {
+  if (!in.is_object()) {
+    return in;
+  }
+  json::object_t out;
+  out.reserve(in.size());
+  for (const auto& [name, member] : in.items()) {
+    out.emplace_back(name, copy_of(member));
+  }
+  return out;
+}
+
+json write_entry(const result& one) {
+  json out = one.original ? copy_of(*one.original) : stand_in_for(one);
   out["topic"] = one.topic;
   out["gpu"] = write_ordinal(one.ordinal);
   out["seconds"] = to_milliseconds(one.seconds);
@@ -116,7 +128,7 @@ std::string to_json(const run_record& run) {
   }
   json& results = out["results"] = json::array();
   for (const result& one : run.results) {
-    results.push_back(write_result(one));
+    results.push_back(write_entry(one));
   }
   return dump(out);
 }

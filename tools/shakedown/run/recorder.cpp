@@ -16,7 +16,7 @@ constexpr std::size_t most_drawn = 512;
 std::size_t room_for(const result& one, std::size_t gpus) {
   const std::size_t copies = one.ordinal == every_gpu ? 1 : std::max<std::size_t>(gpus, 1);
   constexpr std::size_t bytes_for_a_sample = 256U << 10U;
-  std::size_t bytes = one.original.size() + 256;
+  std::size_t bytes = one.original_bytes + 256;
   for (const auto& [name, curve] : one.timeline) {
     bytes += 32 * curve.points.size();
   }

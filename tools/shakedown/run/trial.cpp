@@ -133,7 +133,7 @@ std::optional<result> attempt::outcome() const {
     return std::nullopt;
   }
   result one = judge(what_, end);
-  if (end.stopped && grade_of(one) == grade::fail && one.original.empty()) {
+  if (end.stopped && grade_of(one) == grade::fail && !one.original) {
     return std::nullopt; // a wrapper turned the signal into an exit code
   }
   one.sample = what_.sample->name;

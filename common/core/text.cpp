@@ -1,8 +1,8 @@
 #include <core/text.hpp>
 
 #include <algorithm>
-#include <array>
-#include <bit>
+#include <locale>
+#include <utility>
 
 namespace sample {
 namespace {
@@ -17,29 +17,30 @@ bool is_printable(char32_t code) {
   return !control && !breaks_or_reorders && !no_character;
 }
 
+const auto& utf8() {
+  static const auto& decoder =
+      std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
+  return decoder;
+}
+
 // The bytes in the first character of `text`; 0 if it is malformed or not printable.
 std::size_t printable_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  const auto length = static_cast<std::size_t>(std::countl_one(lead));
-  if (length == 0) {
-    return is_printable(lead) ? 1 : 0;
-  }
-  if (length == 1 || length > 4 || length > text.size()) {
-    return 0;
-  }
-  char32_t code = lead & (0x7fU >> length);
-  for (const char next : text.substr(1, length - 1)) {
-    const auto byte = static_cast<unsigned char>(next);
-    if (std::countl_one(byte) != 1) {
-      return 0;
-    }
-    code = (code << 6U) | (byte & 0x3fU);
-  }
-  constexpr std::array<char32_t, 3> least_that_needs_it{0x80, 0x800, 0x10000};
-  return code >= least_that_needs_it.at(length - 2) && is_printable(code) ? length : 0;
+  const auto* first = reinterpret_cast<const char8_t*>(text.data());
+  const char8_t* next = first;
+  char32_t code = 0;
+  char32_t* written = nullptr;
+  std::mbstate_t state{};
+  utf8().in(state, first, first + text.size(), next, &code, &code + 1, written);
+  return is_printable(code) ? static_cast<std::size_t>(next - first) : 0;
 }
 
 } // namespace
+
+bool is_utf8(std::string_view text) {
+  const auto* first = reinterpret_cast<const char8_t*>(text.data());
+  std::mbstate_t state{};
+  return std::cmp_equal(utf8().length(state, first, first + text.size(), text.size()), text.size());
+}
 
 std::string printable(std::string_view text) {
   std::string safe;

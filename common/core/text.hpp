@@ -13,6 +13,8 @@
 
 namespace sample {
 
+bool is_utf8(std::string_view text);
+
 /// One line of valid UTF-8. What could drive a terminal, reorder a line or break XML becomes '?'.
 std::string printable(std::string_view text);
 

@@ -58,8 +58,7 @@ def run_with(machine: Machine, text: str | bytes, *flags: object, **env: str) ->
         IN_LINES.replace("\n", "\r\n"),
         IN_LINES.replace("\n", "\r"),
         PLAIN.strip().encode("utf-8-sig"),
-        ("# caf\u00e9\n" + PLAIN).encode("utf-16"),
-        ("# caf\u00e9\n" + PLAIN).encode("cp1252"),
+        ("# caf\u00e9\n" + PLAIN).encode(),
     ],
 )
 def test_every_way_of_saving_it_means_the_same(machine: Machine, text: str | bytes) -> None:

@@ -11,19 +11,28 @@ from harness import Machine, load, made_up_run, save, shakedown, verdict
 GOOD = json.dumps(made_up_run())
 
 
-@pytest.mark.parametrize(
-    ("encoding", "mark"),
-    [("utf-8", "")]
-    + [(encoding, "\ufeff") for encoding in ("utf-8", "utf-16-le", "utf-16-be")]
-    + [("utf-16-le", "")],
-)
-def test_other_spellings_read_the_same(tmp_path: Path, encoding: str, mark: str) -> None:
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_another_encoding_is_named(tmp_path: Path, encoding: str) -> None:
+    plain = save(tmp_path / "plain.json", made_up_run())
+    for command, text in [
+        (["compare", plain], json.dumps(made_up_run("caf\u00e9"), ensure_ascii=False)),
+        (["report", plain, "--expect-hosts"], "node # caf\u00e9"),
+        (["report", plain, "--config"], "gpus = 2 # caf\u00e9"),
+    ]:
+        (tmp_path / "saved").write_text(text, encoding=encoding)
+        done = shakedown(*command, tmp_path / "saved")
+        assert done.returncode == 2
+        assert "saved is not UTF-8 text" in done.stderr and "save it as UTF-8" in done.stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_other_spellings_read_the_same(tmp_path: Path, encoding: str) -> None:
     run = made_up_run("n\u0153ud \U0001f5a5")
     plain = save(tmp_path / "plain.json", run)
     for part in (run, run["environment"], run["results"][0], run["results"][0]["device"]):
         part["added later"] = {"deep": [1, "[[[" * 99]}
     text = json.dumps(run, indent="\t", ensure_ascii=False, sort_keys=True).replace("\n", "\r\n")
-    (tmp_path / "saved.json").write_bytes((mark + text).encode(encoding))
+    (tmp_path / "saved.json").write_bytes(text.encode(encoding))
     done = shakedown("compare", plain, tmp_path / "saved.json")
     assert done.returncode == 0
     assert done.stdout == shakedown("compare", plain, plain).stdout

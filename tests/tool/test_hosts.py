@@ -29,7 +29,7 @@ def report(folder: Path, present: list[str], hosts: object) -> Done:
 )
 @pytest.mark.parametrize("in_file", [False, True])
 def test_spellings(tmp_path: Path, hosts: str, missing: list[str], in_file: bool) -> None:
-    (tmp_path / "hosts").write_text(hosts + " # a comment\r\n", encoding="utf-16")
+    (tmp_path / "hosts").write_text(hosts + " # a comment\r\n", encoding="utf-8-sig")
     done = report(
         tmp_path, ["node01", "node02.example.org"], tmp_path / "hosts" if in_file else hosts
     )

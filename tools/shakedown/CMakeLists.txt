@@ -13,8 +13,11 @@ configure_file(output/templates/templates.cpp.in templates.cpp @ONLY)
 add_library(shakedown_tool STATIC
   text/text.cpp
   os/clock.cpp
-  os/files.cpp
+  os/host_names.cpp
+  os/output_file.cpp
+  os/paths.cpp
   os/process.cpp
+  os/reading.cpp
   os/standard_output.cpp
   model/advice.cpp
   model/catalog.cpp

@@ -1,5 +1,5 @@
 #include "cli/command_line.hpp"
-#include "os/files.hpp"
+#include "os/standard_output.hpp"
 
 #include <csignal>
 

@@ -5,7 +5,8 @@
 #include "analysis/outliers.hpp"
 #include "model/advice.hpp"
 #include "model/results.hpp"
-#include "os/files.hpp"
+#include "os/paths.hpp"
+#include "text/refusal.hpp"
 
 #include <unistd.h>
 

@@ -1,6 +1,8 @@
 #include "analysis/hosts.hpp"
 
-#include "os/files.hpp"
+#include "os/paths.hpp"
+#include "os/reading.hpp"
+#include "text/refusal.hpp"
 
 #include <algorithm>
 #include <cctype>

@@ -2,10 +2,10 @@
 
 #include "cli/commands.hpp"
 #include "cli/config_file.hpp"
-#include "os/files.hpp"
 #include "os/standard_output.hpp"
 #include "output/console.hpp"
 #include "run/trial.hpp"
+#include "text/refusal.hpp"
 
 #include <CLI/CLI.hpp>
 

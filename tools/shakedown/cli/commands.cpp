@@ -6,10 +6,13 @@
 #include "model/advice.hpp"
 #include "model/results.hpp"
 #include "os/clock.hpp"
-#include "os/files.hpp"
+#include "os/host_names.hpp"
+#include "os/output_file.hpp"
+#include "os/paths.hpp"
 #include "os/standard_output.hpp"
 #include "output/console.hpp"
 #include "output/exports.hpp"
+#include "text/refusal.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -2,7 +2,8 @@
 // site's as soon as a script gave that flag once, and would pass over a key that is repeated.
 #include "cli/config_file.hpp"
 
-#include "os/files.hpp"
+#include "os/reading.hpp"
+#include "text/refusal.hpp"
 
 #include <CLI/CLI.hpp>
 

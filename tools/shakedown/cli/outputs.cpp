@@ -1,5 +1,11 @@
 #include "cli/outputs.hpp"
 
+#include "os/output_file.hpp"
+#include "os/paths.hpp"
+#include "os/reading.hpp"
+#include "text/refusal.hpp"
+#include "text/text.hpp"
+
 namespace shakedown {
 namespace {
 
@@ -8,13 +14,9 @@ bool may_be_result(const std::string& path) {
   if (!file_exists(path)) {
     return false;
   }
-  std::string text;
-  try {
-    text = read_text(path);
-  } catch (const refusal&) {
-    return path.ends_with(".json");
-  }
-  text.erase(0, text.find_first_not_of(" \t\r\n"));
+  std::string text = contents(path);
+  // An editor may have saved it with a byte order mark, or as UTF-16.
+  text.erase(0, text.find_first_not_of(std::string_view{" \t\r\n\xef\xbb\xbf\xfe\xff\0", 10}));
   const bool is_export = text.starts_with('<') || text.starts_with("# HELP");
   return text.starts_with('{') || (path.ends_with(".json") && !is_export);
 }

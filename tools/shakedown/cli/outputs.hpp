@@ -1,7 +1,7 @@
 // Decides what a command may write, before it does any work.
 #pragma once
 
-#include "os/files.hpp"
+#include "os/output_file.hpp"
 #include "text/text.hpp"
 
 #include <cstdint>

@@ -1,7 +1,7 @@
 #include "cli/settings.hpp"
 
 #include "model/advice.hpp"
-#include "os/files.hpp"
+#include "text/refusal.hpp"
 
 #include <algorithm>
 #include <array>

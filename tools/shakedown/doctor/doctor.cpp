@@ -1,7 +1,7 @@
 #include "doctor/doctor.hpp"
 
 #include "model/advice.hpp"
-#include "os/files.hpp"
+#include "os/host_names.hpp"
 #include "probes/probes.hpp"
 #include "symptoms/symptoms.hpp"
 

@@ -1,6 +1,8 @@
 #include "model/catalog.hpp"
 
-#include "os/files.hpp"
+#include "os/paths.hpp"
+#include "os/reading.hpp"
+#include "text/refusal.hpp"
 
 #include <core/json_input.hpp>
 

@@ -2,7 +2,8 @@
 
 #include "model/advice.hpp"
 #include "model/link_names.hpp"
-#include "os/files.hpp"
+#include "os/reading.hpp"
+#include "text/refusal.hpp"
 #include "text/text.hpp"
 
 #include <core/result_json.hpp>

@@ -2,6 +2,7 @@
 
 #include "os/clock.hpp"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -49,6 +50,14 @@ void send(backlog& kept) {
 }
 
 } // namespace
+
+void reserve_standard_descriptors() {
+  for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(standard, F_GETFD) < 0) {
+      open("/dev/null", O_RDONLY); // it gets the lowest free number, and writing to it still fails
+    }
+  }
+}
 
 void write_output(const std::string& text) {
   backlog& kept = the_backlog();

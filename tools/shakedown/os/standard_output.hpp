@@ -5,6 +5,9 @@
 
 namespace shakedown {
 
+/// Or the next file that is opened would take the place of a closed one, and get its output.
+void reserve_standard_descriptors();
+
 /// Waits for the reader, unless output is deferred or the program was interrupted.
 void write_output(const std::string& text);
 

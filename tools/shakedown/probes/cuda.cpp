@@ -1,4 +1,4 @@
-#include "os/files.hpp"
+#include "os/paths.hpp"
 #include "probes/probes.hpp"
 #include "text/text.hpp"
 

@@ -1,4 +1,5 @@
-#include "os/files.hpp"
+#include "os/paths.hpp"
+#include "os/reading.hpp"
 #include "probes/probes.hpp"
 #include "text/text.hpp"
 

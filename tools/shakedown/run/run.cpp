@@ -3,9 +3,10 @@
 #include "analysis/acceptance.hpp"
 #include "analysis/within_run.hpp"
 #include "model/advice.hpp"
-#include "os/files.hpp"
+#include "os/host_names.hpp"
 #include "output/console.hpp"
 #include "run/rounds.hpp"
+#include "text/refusal.hpp"
 
 #include <algorithm>
 #include <cmath>

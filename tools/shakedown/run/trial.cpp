@@ -2,7 +2,7 @@
 
 #include "model/advice.hpp"
 #include "model/results.hpp"
-#include "os/files.hpp"
+#include "text/refusal.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>

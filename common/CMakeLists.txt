@@ -35,7 +35,7 @@ set_source_files_properties(core/json_input.cpp PROPERTIES
 _shakedown_add_part(shakedown_runner
   partner/channel.cpp
   partner/partner.cpp
-  partner/sweeper.cpp
+  partner/leftover_files.cpp
   runner/context.cpp
   runner/core_tour.cpp
   runner/exceptions.cpp

@@ -93,7 +93,7 @@ void run_parent(session& run, const program& what) {
     join_turns(*run.options.turns_file);
   }
   if (what.child != nullptr) {
-    run.start_sweeper();
+    run.watch_leftover_files();
   }
   std::thread{&session::watch, &run}.detach();
   start(run, what);

@@ -85,10 +85,10 @@ void session::plot(const std::string& name, const std::string& unit, double valu
 
 void session::remove_at_exit(const std::string& path) {
   const std::scoped_lock lock{mutex_};
-  if (!sweeper_) {
+  if (!leftovers_) {
     throw std::logic_error{"only the parent of a two-process sample can have a file removed"};
   }
-  sweeper_->add(path);
+  leftovers_->add(path);
 }
 
 int session::finish(verdict end) {
@@ -128,7 +128,7 @@ void session::kill_child() {
 
 void session::leave_nothing() {
   kill_child();
-  sweeper_.reset();
+  leftovers_.reset();
 }
 
 session::clock::time_point session::deadline() const {

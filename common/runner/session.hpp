@@ -2,7 +2,7 @@
 #pragma once
 
 #include <core/result.hpp>
-#include <partner/sweeper.hpp>
+#include <partner/leftover_files.hpp>
 #include <runner/options.hpp>
 #include <runner/profiler_range.hpp>
 
@@ -47,7 +47,7 @@ public:
   void plot(const std::string& name, const std::string& unit, double value);
 
   /// For the parent of a two-process sample, before it starts a thread.
-  void start_sweeper() { sweeper_.emplace(); }
+  void watch_leftover_files() { leftovers_.emplace(); }
   void remove_at_exit(const std::string& path);
 
   /// Cleans up, reports the verdict and returns the exit code. Only the first call reports.
@@ -69,7 +69,7 @@ private:
   mutable std::mutex mutex_;
   result result_;
   std::map<std::string, std::vector<metric>> rounds_;
-  std::optional<sweeper> sweeper_;
+  std::optional<leftover_files> leftovers_;
   std::string step_;
   std::optional<profiler_range> range_;
   clock::time_point started_ = clock::now();

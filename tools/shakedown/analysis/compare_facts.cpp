@@ -20,7 +20,7 @@ words changes_in(const std::string& prefix, const facts& was, const facts& is, b
   words changes;
   for (const auto& [name, value] : either) {
     const bool never_asked = recorded_less && !was.contains(name) && !name.starts_with("env.");
-    if (!is_passing(name) && !never_asked && shown(was, name) != shown(is, name)) {
+    if (!is_momentary(name) && !never_asked && shown(was, name) != shown(is, name)) {
       changes.push_back(format("{}{}: {} -> {}", prefix, name, shown(was, name), shown(is, name)));
     }
   }

@@ -21,7 +21,7 @@ std::string fact(const facts& known, const std::string& name) {
   return found == known.end() ? "" : found->second;
 }
 
-bool is_passing(const std::string& name) {
+bool is_momentary(const std::string& name) {
   return name.starts_with("now.") || name.starts_with("load.") || name == "pcie.generation" ||
          name.ends_with(".replays") || name == "nvlink.crc_errors";
 }

@@ -24,7 +24,7 @@ using facts = std::map<std::string, std::string>;
 std::string fact(const facts& known, const std::string& name);
 
 /// A fact that differs from one moment to the next on a healthy machine, such as a temperature.
-bool is_passing(const std::string& name);
+bool is_momentary(const std::string& name);
 
 struct gpu {
   std::string name{};

@@ -35,7 +35,7 @@ public:
   void add(const facts& known) {
     voters_ += known.empty() ? 0U : 1U;
     for (const auto& [name, value] : known) {
-      if (!is_passing(name)) {
+      if (!is_momentary(name)) {
         ++votes_[name][value];
       }
     }

@@ -1,4 +1,4 @@
-#include <partner/sweeper.hpp>
+#include <partner/leftover_files.hpp>
 
 #include <core/fork.hpp>
 #include <partner/channel.hpp>
@@ -26,32 +26,32 @@ void kill_and_reap(pid_t pid) {
   }
 }
 
-sweeper::sweeper() : pid_{sample::format("{:x}", getpid())}, not_ours_{files()} {
+leftover_files::leftover_files() : pid_{sample::format("{:x}", getpid())}, not_ours_{files()} {
   auto [ours, theirs] = make_socket_pair();
   helper_ = fork_with_signals_blocked(); // for good: Ctrl-C reaches the whole group
   if (helper_ == 0) {
-    prctl(PR_SET_NAME, "shm-sweeper");
+    prctl(PR_SET_NAME, "shm-cleanup");
     ours = descriptor{};
     while (const auto path = receive_packet(theirs.get())) {
       added_.insert(path->body);
     }
-    sweep();
+    remove();
     std::_Exit(0);
   }
   alive_ = std::move(ours);
 }
 
-sweeper::~sweeper() {
-  sweep();
+leftover_files::~leftover_files() {
+  remove();
   kill_and_reap(helper_);
 }
 
-void sweeper::add(const std::string& path) {
+void leftover_files::add(const std::string& path) {
   added_.insert(path);
   send_packet(alive_.get(), packet_kind::data, path);
 }
 
-std::set<std::filesystem::path> sweeper::files() const {
+std::set<std::filesystem::path> leftover_files::files() const {
   std::set<std::filesystem::path> found;
   std::error_code missing;
   for (const auto& entry : std::filesystem::directory_iterator{"/dev/shm", missing}) {
@@ -63,7 +63,7 @@ std::set<std::filesystem::path> sweeper::files() const {
   return found;
 }
 
-void sweeper::sweep() const {
+void leftover_files::remove() const {
   for (const std::string& path : added_) {
     unlink(path.c_str());
   }

@@ -16,24 +16,24 @@ namespace sample {
 /// Does nothing for 0.
 void kill_and_reap(pid_t pid);
 
-class sweeper {
+class leftover_files {
 public:
-  /// Forks a helper that sleeps until this process is gone and then sweeps, which covers SIGKILL.
-  /// Make it before any thread is started, and before CUDA is.
-  sweeper();
+  /// Forks a helper that sleeps until this process is gone and then removes them, which covers
+  /// SIGKILL. Make it before any thread is started, and before CUDA is.
+  leftover_files();
 
-  sweeper(const sweeper&) = delete;
-  sweeper& operator=(const sweeper&) = delete;
+  leftover_files(const leftover_files&) = delete;
+  leftover_files& operator=(const leftover_files&) = delete;
 
-  /// Sweeps now, and ends the helper.
-  ~sweeper();
+  /// Removes them now, and ends the helper.
+  ~leftover_files();
 
   /// A file of the sample's own, to go with the driver's.
   void add(const std::string& path);
 
 private:
   [[nodiscard]] std::set<std::filesystem::path> files() const;
-  void sweep() const;
+  void remove() const;
 
   std::string pid_;                          // in hexadecimal
   std::set<std::filesystem::path> not_ours_; // containers may share /dev/shm and repeat a pid

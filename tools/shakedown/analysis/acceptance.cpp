@@ -11,7 +11,8 @@ namespace {
 
 // The kernel module's comes first: a compat libcuda in a container is of another release.
 std::string running_release(const facts& known) {
-  for (const char* name : {"module.version", "nvml.driver", "driver.version"}) {
+  for (const fact_key name :
+       std::initializer_list<fact_key>{"module.version", "nvml.driver", "driver.version"}) {
     if (leading_number(fact(known, name)) > 0) {
       return known.at(name);
     }

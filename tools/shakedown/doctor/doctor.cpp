@@ -43,7 +43,7 @@ facts ask_libraries(const std::string& release, const patience& limits, facts kn
 // bring along have the kernel module's.
 void add_libraries_of_module(facts& known, const patience& limits) {
   const std::string release =
-      fact(known, known.contains("module.version") ? "module.version" : "nvml.driver");
+      fact(known, known.contains("module.version") ? fact_key{"module.version"} : "nvml.driver");
   if (release.empty() || release == fact(known, "driver.version")) {
     return;
   }
@@ -59,7 +59,7 @@ void add_nvml_facts(run_record& run, answer& nvml, std::vector<gpu> visible) {
   merge_gpus(run, std::move(visible), boards);
   facts& known = run.environment;
   if (!nvml.trouble && nvml.told.contains("version")) {
-    known.emplace("driver.version", nvml.told["version"]);
+    known.emplace(fact_key{"driver.version"}.text(), nvml.told["version"]);
     known["nvml.driver"] = nvml.told["version"];
     known["count.nvml"] = std::to_string(boards.size());
   }
@@ -99,7 +99,7 @@ findings nvml_symptoms(const answer& nvml, const facts& known, bool cuda_started
   if (!nvml.told.contains("mismatch")) {
     return {advise("no_nvml", "NVML cannot be used: " + error)};
   }
-  const auto release = [&](const char* name) {
+  const auto release = [&](fact_key name) {
     return leading_number(fact(known, name)) > 0 ? format(" ({})", fact(known, name)) : "";
   };
   return {advise("driver_mismatch:nvml",
@@ -126,7 +126,8 @@ run_record examine(const catalog& build, const doctor_options& options) {
 
   const auto ask_cuda = [&](const teller& tell) { probe_cuda(tell, options.root); };
   answer cuda = question{"the driver's libcuda", ask_cuda, options.limits}.wait();
-  const facts problem = take(cuda.told, "problem.");
+  const facts problem = cuda.told;
+  take(cuda.told, "problem.");
   std::vector<gpu> visible = take_gpus(cuda.told);
   known = cuda.told;
   answer nvml;
@@ -151,11 +152,11 @@ run_record examine(const catalog& build, const doctor_options& options) {
   if (interrupted()) { // the answers may have been cut short
     return run;
   }
-  if (!problem.empty()) {
-    run.findings.push_back({.code = fact(problem, "code"),
-                            .reason = fact(problem, "reason"),
-                            .cause = fact(problem, "cause"),
-                            .next = fact(problem, "next"),
+  if (problem.contains("problem.code")) {
+    run.findings.push_back({.code = fact(problem, "problem.code"),
+                            .reason = fact(problem, "problem.reason"),
+                            .cause = fact(problem, "problem.cause"),
+                            .next = fact(problem, "problem.next"),
                             .blame = "machine"});
     run.findings.back().setup = is_setup_mistake(run.findings.back());
   }

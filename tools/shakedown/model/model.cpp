@@ -16,16 +16,6 @@ bool any_result(const run_record& run, grade wanted) {
 
 } // namespace
 
-std::string fact(const facts& known, const std::string& name) {
-  const auto found = known.find(name);
-  return found == known.end() ? "" : found->second;
-}
-
-bool is_momentary(const std::string& name) {
-  return name.starts_with("now.") || name.starts_with("load.") || name == "pcie.generation" ||
-         name.ends_with(".replays") || name == "nvlink.crc_errors";
-}
-
 std::string gpu::board() const {
   return details.contains("board") ? details.at("board") : uuid;
 }
@@ -152,12 +142,12 @@ std::string describe(const finding& one) {
   return one.subject.empty() ? one.reason : format("{}: {}", one.subject, one.reason);
 }
 
-facts cases_by_code(const findings& found) {
+std::map<std::string, std::string> cases_by_code(const findings& found) {
   std::map<std::string, words> cases;
   for (const finding& one : found) {
     cases[one.code].push_back(describe(one));
   }
-  facts lines;
+  std::map<std::string, std::string> lines;
   for (const auto& [name, all] : cases) {
     lines[name] = all.front() + (all.size() == 1 ? "" : format("; and {} more", all.size() - 1));
   }

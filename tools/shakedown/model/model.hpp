@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/expectations.hpp"
+#include "model/facts.hpp"
 
 #include <core/result.hpp>
 
@@ -16,15 +17,6 @@
 #include <vector>
 
 namespace shakedown {
-
-/// Named pieces of text, such as "driver.version". What is unknown is absent.
-using facts = std::map<std::string, std::string>;
-
-/// Empty if it is unknown.
-std::string fact(const facts& known, const std::string& name);
-
-/// A fact that differs from one moment to the next on a healthy machine, such as a temperature.
-bool is_momentary(const std::string& name);
 
 struct gpu {
   std::string name{};
@@ -139,7 +131,7 @@ std::vector<findings> by_cause(const findings& found);
 std::string describe(const finding& one);
 
 /// For each code, its first case and how many more there are.
-facts cases_by_code(const findings& found);
+std::map<std::string, std::string> cases_by_code(const findings& found);
 
 bool any_error(const findings& found);
 bool passed(const run_record& run);

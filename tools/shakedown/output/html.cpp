@@ -109,7 +109,9 @@ json models(const fleet& all) {
   return sections;
 }
 
-json table(const std::string& title, const facts& rows) {
+using table_rows = std::map<std::string, std::string>;
+
+json table(const std::string& title, const table_rows& rows) {
   json pairs = json::array();
   for (const auto& [name, value] : rows) {
     pairs.push_back({{"name", name}, {"value", value}});
@@ -117,8 +119,8 @@ json table(const std::string& title, const facts& rows) {
   return {{"title", title}, {"rows", pairs}};
 }
 
-facts users(const std::map<std::string, words>& groups) {
-  facts rows;
+table_rows users(const std::map<std::string, words>& groups) {
+  table_rows rows;
   for (const auto& [name, nodes] : groups) {
     rows[name] = format("{}: {}", count_of(nodes.size(), "node"), first_few(nodes, 3));
   }
@@ -133,7 +135,7 @@ json terms(const fleet& all) {
       held_to[flag].push_back(one.name);
     }
   }
-  facts asked = users(held_to);
+  table_rows asked = users(held_to);
   for (const auto& [flag, nodes] : held_to) {
     if (nodes.size() == all.nodes.size()) {
       asked[flag] = nodes.size() == 1 ? "" : "every node";
@@ -153,7 +155,7 @@ json tables(const fleet& all) {
   if (all.nodes.size() == 1) {
     json list = json::array({table("Machine", all.nodes[0].run.environment)});
     for (const auto& [ordinal, device] : all.nodes[0].run.gpus) {
-      facts rows = device.details;
+      table_rows rows = device.details;
       rows["uuid"] = device.uuid;
       list.push_back(table(format("GPU {}: {}", ordinal, device.name), rows));
     }

@@ -30,14 +30,16 @@ void tell_library(const teller& tell) {
 
 void tell_gpu(const teller& tell, const std::vector<CUdevice>& devices, std::size_t ordinal) {
   const CUdevice device = devices[ordinal];
-  const std::string prefix = format("gpu.{}.", ordinal);
-  std::array<char, 256> name{};
-  call_driver<decltype(cuDeviceGetName)>("cuDeviceGetName", name.data(), 255, device);
-  tell(prefix + "name", name.data());
+  const auto say = [&](fact_key name, const std::string& value) {
+    tell(format("gpu.{}.{}", ordinal, name.text()), value);
+  };
+  std::array<char, 256> model{};
+  call_driver<decltype(cuDeviceGetName)>("cuDeviceGetName", model.data(), 255, device);
+  say("name", model.data());
   const sample::gpu_uuids uuids = sample::read_uuids(device);
-  tell(prefix + "uuid", uuids.own.empty() ? uuids.board : uuids.own);
+  say("uuid", uuids.own.empty() ? uuids.board : uuids.own);
   if (uuids.is_instance()) {
-    tell(prefix + "board", uuids.board);
+    say("board", uuids.board);
   }
 
   const auto attribute = [&](CUdevice_attribute which) {
@@ -46,22 +48,23 @@ void tell_gpu(const teller& tell, const std::vector<CUdevice>& devices, std::siz
     return static_cast<unsigned>(value);
   };
   if (const unsigned major = attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR); major > 0) {
-    tell(prefix + "architecture",
-         format("{}{}", major, attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)));
-    tell(prefix + "sm_count", std::to_string(attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)));
-    tell(prefix + "pci", pci_address(attribute(CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID),
-                                     attribute(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID),
-                                     attribute(CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID)));
+    say("architecture",
+        format("{}{}", major, attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)));
+    say("sm_count", std::to_string(attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)));
+    say("pci", pci_address(attribute(CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID),
+                           attribute(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID),
+                           attribute(CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID)));
   }
-  for (const auto& [trait, which] : {std::pair{"integrated", CU_DEVICE_ATTRIBUTE_INTEGRATED},
-                                     {"mps", CU_DEVICE_ATTRIBUTE_MPS_ENABLED}}) {
+  for (const auto& [trait, which] :
+       {std::pair{fact_key{"integrated"}, CU_DEVICE_ATTRIBUTE_INTEGRATED},
+        {fact_key{"mps"}, CU_DEVICE_ATTRIBUTE_MPS_ENABLED}}) {
     if (attribute(which) != 0) {
-      tell(prefix + trait, "yes");
+      say(trait, "yes");
     }
   }
   if (std::size_t bytes = 0; call_driver<decltype(cuDeviceTotalMem)>("cuDeviceTotalMem_v2", &bytes,
                                                                      device) == CUDA_SUCCESS) {
-    tell(prefix + "memory_mib", std::to_string(bytes >> 20U));
+    say("memory_mib", std::to_string(bytes >> 20U));
   }
   words peers;
   for (std::size_t other = 0; other < devices.size(); ++other) {
@@ -74,7 +77,7 @@ void tell_gpu(const teller& tell, const std::vector<CUdevice>& devices, std::siz
     }
   }
   if (!peers.empty()) {
-    tell(prefix + "peers", join(peers));
+    say("peers", join(peers));
   }
 }
 

@@ -28,8 +28,7 @@ std::optional<unsigned long long> board::field(unsigned id, unsigned scope) cons
   return narrow ? one.value.uiVal : one.value.ullVal;
 }
 
-void board::say(const std::string& name, std::optional<unsigned long long> number,
-                unsigned divisor) const {
+void board::say(fact_key name, std::optional<unsigned long long> number, unsigned divisor) const {
   if (number) {
     say(name, std::to_string(*number / divisor));
   }

@@ -35,7 +35,7 @@ public:
 
   [[nodiscard]] nvmlDevice_t handle() const { return handle_; }
 
-  void say(const std::string& name, const std::string& value) const { tell_(name, value); }
+  void say(fact_key name, const std::string& value) const { tell_(name, value); }
 
   /// An error that shows the GPU to be gone becomes its "state".
   [[nodiscard]] bool answered(nvmlReturn_t error) const;
@@ -55,8 +55,7 @@ public:
   [[nodiscard]] std::optional<unsigned long long> field(unsigned id, unsigned scope = 0) const;
 
   /// Says nothing of an unknown number.
-  void say(const std::string& name, std::optional<unsigned long long> number,
-           unsigned divisor = 1) const;
+  void say(fact_key name, std::optional<unsigned long long> number, unsigned divisor = 1) const;
 
 private:
   nvmlDevice_t handle_;

@@ -19,9 +19,9 @@ std::string word_for(unsigned long long number, const words& names) {
 }
 
 void tell_identity(const board& gpu) {
-  for (const auto& [name, function] : {std::pair{"name", NVML(nvmlDeviceGetName)},
-                                       {"uuid", NVML(nvmlDeviceGetUUID)},
-                                       {"vbios", NVML(nvmlDeviceGetVbiosVersion)}}) {
+  for (const auto& [name, function] : {std::pair{fact_key{"name"}, NVML(nvmlDeviceGetName)},
+                                       {fact_key{"uuid"}, NVML(nvmlDeviceGetUUID)},
+                                       {fact_key{"vbios"}, NVML(nvmlDeviceGetVbiosVersion)}}) {
     if (std::array<char, NVML_DEVICE_UUID_V2_BUFFER_SIZE + 1> text{};
         gpu.ask(function, text.data(), static_cast<unsigned>(text.size() - 1))) {
       gpu.say(name, text.data());
@@ -100,8 +100,8 @@ void tell_users(const board& gpu) {
     gpu.say("now.memory_free_mib", memory->free, mib);
   }
   for (const auto& [name, function] :
-       {std::pair{"now.processes", NVML(nvmlDeviceGetComputeRunningProcesses_v3)},
-        {"now.graphics_processes", NVML(nvmlDeviceGetGraphicsRunningProcesses_v3)}}) {
+       {std::pair{fact_key{"now.processes"}, NVML(nvmlDeviceGetComputeRunningProcesses_v3)},
+        {fact_key{"now.graphics_processes"}, NVML(nvmlDeviceGetGraphicsRunningProcesses_v3)}}) {
     unsigned count = 4096;
     std::vector<nvmlProcessInfo_t> processes(count);
     if (gpu.ask(function, &count, processes.data()) && count > 0) {

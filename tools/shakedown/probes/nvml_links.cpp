@@ -8,7 +8,7 @@ namespace shakedown {
 namespace {
 
 struct link_counter {
-  const char* name;
+  fact_key name;
   unsigned total;               // up to Ampere
   std::array<unsigned, 2> each; // of one link: on Hopper, and on later GPUs
 };

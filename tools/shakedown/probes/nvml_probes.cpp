@@ -15,8 +15,8 @@ namespace shakedown {
 namespace {
 
 void tell_indexed_board(const teller& tell, unsigned index) {
-  const auto say = [&](const std::string& name, const std::string& value) {
-    tell(format("gpu.{}.{}", index, name), value);
+  const auto say = [&](fact_key name, const std::string& value) {
+    tell(format("gpu.{}.{}", index, name.text()), value);
   };
   say("name", "");
   nvmlDevice_t handle = nullptr;
@@ -109,7 +109,7 @@ void probe_nvml(const teller& tell) {
     error = NVML(nvmlDeviceGetCount_v2)(&count);
   }
   if (error == NVML_ERROR_LIB_RM_VERSION_MISMATCH || error == NVML_ERROR_GPU_IS_LOST) {
-    tell(error == NVML_ERROR_GPU_IS_LOST ? "lost" : "mismatch", "yes");
+    tell(error == NVML_ERROR_GPU_IS_LOST ? fact_key{"lost"} : "mismatch", "yes");
   }
   if (error != NVML_SUCCESS) {
     tell("error", format("it failed to start with error {}", static_cast<int>(error)));

@@ -14,8 +14,8 @@ int tell_parent(const probe& ask) {
   // A library that prints must not get among the facts.
   const int out = dup(STDOUT_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
-  ask([out](const std::string& name, const std::string& value) {
-    dprintf(out, "%s=%s%c", name.c_str(), value.c_str(), 0);
+  ask([out](fact_key name, const std::string& value) {
+    dprintf(out, "%s=%s%c", name.text().c_str(), value.c_str(), 0);
   });
   return 0;
 }

@@ -14,7 +14,7 @@
 
 namespace shakedown {
 
-using teller = std::function<void(const std::string& name, const std::string& value)>;
+using teller = std::function<void(fact_key name, const std::string& value)>;
 using probe = std::function<void(const teller&)>;
 
 struct patience {

@@ -26,10 +26,10 @@ void tell_process(const teller& tell) {
       tell("env." + name, std::string{both.substr(name.size() + 1)});
     }
   }
-  for (const auto& [name, resource] : {std::pair{"limit.address_space", RLIMIT_AS},
-                                       {"limit.locked_memory", RLIMIT_MEMLOCK},
-                                       {"limit.open_files", RLIMIT_NOFILE},
-                                       {"limit.processes", RLIMIT_NPROC}}) {
+  for (const auto& [name, resource] : {std::pair{fact_key{"limit.address_space"}, RLIMIT_AS},
+                                       {fact_key{"limit.locked_memory"}, RLIMIT_MEMLOCK},
+                                       {fact_key{"limit.open_files"}, RLIMIT_NOFILE},
+                                       {fact_key{"limit.processes"}, RLIMIT_NPROC}}) {
     if (rlimit limit{}; getrlimit(resource, &limit) == 0) {
       tell(name, limit.rlim_cur == RLIM_INFINITY ? "unlimited" : std::to_string(limit.rlim_cur));
     }
@@ -38,9 +38,9 @@ void tell_process(const teller& tell) {
 
 void tell_resources(const teller& tell, const std::string& root) {
   const sample::cgroup_limits group = sample::read_cgroup_limits(root);
-  for (const auto& [name, limit] : {std::pair{"cgroup.memory", group.memory},
-                                    {"cgroup.tasks", group.tasks},
-                                    {"cgroup.cores", group.cores}}) {
+  for (const auto& [name, limit] : {std::pair{fact_key{"cgroup.memory"}, group.memory},
+                                    {fact_key{"cgroup.tasks"}, group.tasks},
+                                    {fact_key{"cgroup.cores"}, group.cores}}) {
     if (limit) {
       tell(name, std::to_string(*limit));
     }

@@ -41,7 +41,7 @@ constexpr std::size_t host_mib_each = 1024;
 constexpr std::size_t threads_each = 64;
 constexpr std::size_t jobs_on_a_core = 8;
 
-std::size_t number_or(const facts& known, const std::string& name, std::size_t fallback) {
+std::size_t number_or(const facts& known, fact_key name, std::size_t fallback) {
   const auto limit = limit_of(known, name);
   return limit ? static_cast<std::size_t>(*limit) : fallback;
 }

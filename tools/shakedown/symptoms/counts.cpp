@@ -84,7 +84,7 @@ public:
   words explanations;
 
 private:
-  [[nodiscard]] std::size_t count(const char* name) const {
+  [[nodiscard]] std::size_t count(fact_key name) const {
     return static_cast<std::size_t>(leading_number(fact(known_, name)));
   }
 
@@ -120,7 +120,7 @@ private:
     return nodes;
   }
 
-  [[nodiscard]] std::size_t boards_with(const char* name) const {
+  [[nodiscard]] std::size_t boards_with(fact_key name) const {
     return static_cast<std::size_t>(std::ranges::count_if(
         run_.other_gpus, [&](const gpu& one) { return one.details.contains(name); }));
   }
@@ -131,7 +131,7 @@ private:
            std::ranges::any_of(run_.gpus, [&](const auto& one) { return test(one.second); });
   }
 
-  [[nodiscard]] bool any_says(const char* name, const char* value) const {
+  [[nodiscard]] bool any_says(fact_key name, const char* value) const {
     return any_gpu([&](const gpu& one) { return fact(one.details, name) == value; });
   }
 

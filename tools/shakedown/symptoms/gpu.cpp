@@ -29,8 +29,11 @@ public:
   }
 
 private:
-  [[nodiscard]] std::string text(const char* name) const { return fact(details_, name); }
-  [[nodiscard]] double number(const char* name) const { return leading_figure(text(name)); }
+  [[nodiscard]] std::string text(fact_key name) const { return fact(details_, name); }
+  [[nodiscard]] double number(fact_key name) const { return leading_figure(text(name)); }
+  [[nodiscard]] fact_key under_load(fact_key loaded, fact_key idle) const {
+    return details_.contains(loaded) ? loaded : idle;
+  }
 
   void add(code which, const std::string& predicate) {
     found_.push_back(advise(which, format("{} {}", called_, predicate)));
@@ -57,7 +60,7 @@ private:
 
   // The link's generation is judged only under load, since an idle link drops to a lower one.
   void speed() {
-    const char* width = details_.contains("load.pcie.width") ? "load.pcie.width" : "pcie.width";
+    const fact_key width = under_load("load.pcie.width", "pcie.width");
     if (number(width) > 0 && number(width) < number("pcie.width_max")) {
       add("pcie_narrow",
           format("has a PCIe link of x{}, out of x{}", text(width), text("pcie.width_max")));
@@ -67,11 +70,9 @@ private:
       add("pcie_slow", format("stayed at PCIe generation {} of {} under load",
                               text("load.pcie.generation"), text("pcie.generation_max")));
     }
-    const std::string slowdown =
-        text(details_.contains("load.slowdown") ? "load.slowdown" : "now.slowdown");
+    const std::string slowdown = text(under_load("load.slowdown", "now.slowdown"));
     if (!slowdown.empty() && slowdown != "none") {
-      const std::string heat =
-          text(details_.contains("load.temperature") ? "load.temperature" : "now.temperature");
+      const std::string heat = text(under_load("load.temperature", "now.temperature"));
       add("slowdown", format("had its {} slowdown on{}", slowdown,
                              heat.empty() ? "" : format(", at {} C", heat)));
     } else if (number("load.clock_mhz") > 0 &&

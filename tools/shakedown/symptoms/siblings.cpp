@@ -23,7 +23,7 @@ family family_of(const run_record& run, const gpu& device) {
 }
 
 // In a tie it is the first GPU's.
-std::string usual_value(const family& alike, const std::string& name) {
+std::string usual_value(const family& alike, fact_key name) {
   std::map<std::string, int> votes;
   std::string usual;
   for (const gpu* one : alike) {
@@ -63,16 +63,17 @@ findings sibling_symptoms(const run_record& run, int ordinal) {
   const family alike = family_of(run, device);
   findings found;
   words differences;
-  for (const char* name : {"vbios", "ecc.mode", "memory_mib", "sm_count", "clock.max_mhz",
-                           "pcie.generation_max", "pcie.width_max", "power.default_limit_w"}) {
+  for (const fact_key name : std::initializer_list<fact_key>{
+           "vbios", "ecc.mode", "memory_mib", "sm_count", "clock.max_mhz", "pcie.generation_max",
+           "pcie.width_max", "power.default_limit_w"}) {
     const std::string own = fact(device.details, name);
     const std::string usual = usual_value(alike, name);
     // A display takes a little of the memory.
     const bool near =
-        std::string_view{name} == "memory_mib" &&
+        name == "memory_mib" &&
         std::abs(leading_figure(own) - leading_figure(usual)) < 0.03 * leading_figure(usual);
     if (!own.empty() && own != usual && !near) {
-      differences.push_back(format("{} {} against {}", name, own, usual));
+      differences.push_back(format("{} {} against {}", name.text(), own, usual));
     }
   }
   if (!differences.empty()) {

@@ -18,7 +18,7 @@ findings system_symptoms(const run_record& run);
 findings library_symptoms(const facts& known);
 
 /// The number in a fact. Nothing if it is unknown, or there is no limit.
-std::optional<double> limit_of(const facts& known, const std::string& name);
+std::optional<double> limit_of(const facts& known, fact_key name);
 
 /// Whether the value of a "library.*" fact is that of one that loads.
 bool library_loads(const std::string& state);

@@ -86,7 +86,7 @@ findings limit_symptoms(const run_record& run) {
 
 } // namespace
 
-std::optional<double> limit_of(const facts& known, const std::string& name) {
+std::optional<double> limit_of(const facts& known, fact_key name) {
   const std::string value = fact(known, name);
   return value.empty() || value == "unlimited" ? std::nullopt
                                                : std::optional{leading_figure(value)};

@@ -3,7 +3,6 @@
 #include "text/text.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace shakedown {
 
@@ -11,13 +10,14 @@ void conditions::add(double seconds, const facts& reading) {
   const auto plot = [&](const std::string& name, const char* unit, double value) {
     curves_.try_emplace(name, sample::curve{unit}).first->second.add(seconds, value);
   };
-  for (const auto& [known_as, name, unit] : {std::array{"now.temperature", "gpu.temperature", "C"},
-                                             {"now.power_w", "gpu.power", "W"},
-                                             {"now.clock_mhz", "gpu.clock", "MHz"}}) {
+  const auto plot_fact = [&](fact_key known_as, const std::string& name, const char* unit) {
     if (reading.contains(known_as)) {
       plot(name, unit, leading_figure(reading.at(known_as)));
     }
-  }
+  };
+  plot_fact("now.temperature", "gpu.temperature", "C");
+  plot_fact("now.power_w", "gpu.power", "W");
+  plot_fact("now.clock_mhz", "gpu.clock", "MHz");
   if (!reading.contains("now.slowdown")) {
     return;
   }

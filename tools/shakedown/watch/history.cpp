@@ -15,10 +15,14 @@ constexpr int enough_readings = 3;
 constexpr double most_replays_a_minute = 8;
 constexpr double most_crc_errors_a_second = 100;
 
+struct peak_name {
+  fact_key reading;
+  fact_key peak;
+};
 constexpr std::array peak_names{
-    std::pair{"pcie.generation", "load.pcie.generation"},
-    std::pair{"pcie.width", "load.pcie.width"}, std::pair{"now.clock_mhz", "load.clock_mhz"},
-    std::pair{"now.power_w", "load.power_w"}, std::pair{"now.temperature", "load.temperature"}};
+    peak_name{"pcie.generation", "load.pcie.generation"},
+    peak_name{"pcie.width", "load.pcie.width"}, peak_name{"now.clock_mhz", "load.clock_mhz"},
+    peak_name{"now.power_w", "load.power_w"}, peak_name{"now.temperature", "load.temperature"}};
 
 } // namespace
 
@@ -32,8 +36,8 @@ void tie_to_samples(finding& found, const sample_names& running) {
 void history::add_reading(const facts& reading, const sample_names& running,
                           const sample_names& lately) {
   for (const auto& [name, value] : reading) {
-    const bool is_counter = name.starts_with("ecc.") || name == "pcie.replays";
-    if ((is_counter || name == "state") && value != fact(latest_, name)) {
+    const bool is_counter = name.starts_with("ecc.") || name == fact_key{"pcie.replays"};
+    if ((is_counter || name == fact_key{"state"}) && value != fact(latest_, name)) {
       during_[name].insert(lately.begin(), lately.end());
     }
     latest_[name] = value;
@@ -49,7 +53,7 @@ void history::add_reading(const facts& reading, const sample_names& running,
     loaded_readings_ = std::min(loaded_readings_ + 1, enough_readings);
     for (const auto& [name, peak] : peak_names) {
       if (reading.contains(name)) {
-        peaks_[peak] = std::max(peaks_[peak], leading_number(reading.at(name)));
+        peaks_[peak.text()] = std::max(peaks_[peak.text()], leading_number(reading.at(name)));
       }
     }
   }
@@ -74,7 +78,8 @@ facts history::summary() const {
   if (!slowdown_.empty()) {
     found["load.slowdown"] = slowdown_;
   }
-  for (const char* name : {"state", "ecc.corrected", "ecc.uncorrected", "pcie.replays"}) {
+  for (const fact_key name : std::initializer_list<fact_key>{"state", "ecc.corrected",
+                                                             "ecc.uncorrected", "pcie.replays"}) {
     if (latest_.contains(name)) {
       found[name] = latest_.at(name);
     }
@@ -82,7 +87,7 @@ facts history::summary() const {
   return found;
 }
 
-double history::rise(const std::string& counter) const {
+double history::rise(fact_key counter) const {
   return before_.contains(counter)
              ? leading_figure(fact(latest_, counter)) - leading_figure(before_.at(counter))
              : 0;
@@ -104,10 +109,10 @@ findings history::events(double seconds) const {
       found.back().reason += format(": \"{}\"", record.event.quote);
     }
   }
-  const auto judge = [&](code which, const char* counter, const char* noun, double allowed) {
+  const auto judge = [&](code which, fact_key counter, const char* noun, double allowed) {
     if (rise(counter) > allowed) {
       add(which, format("went from {} to {} {}", before_.at(counter), latest_.at(counter), noun),
-          during(counter));
+          during(counter.text()));
     }
   };
   judge("ecc_error", "ecc.uncorrected", "uncorrected ECC errors", 0);

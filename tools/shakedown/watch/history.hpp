@@ -36,7 +36,7 @@ private:
     sample_names during;
   };
 
-  [[nodiscard]] double rise(const std::string& counter) const;
+  [[nodiscard]] double rise(fact_key counter) const;
 
   int ordinal_;
   facts before_;

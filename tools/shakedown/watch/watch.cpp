@@ -92,9 +92,9 @@ void watch::add_reading(const std::string& board, const facts& reading, double a
 
 void watch::listen() {
   for (const auto& [name, value] : read_told(monitor_ ? monitor_->take_output('\0') : "")) {
-    if (name == "ready") {
+    if (name == fact_key{"ready"}) {
       ready_ = true;
-    } else if (name == "at") {
+    } else if (name == fact_key{"at"}) {
       add_reading(reading_["gpu"], reading_, leading_figure(value));
       reading_.clear();
     } else {
@@ -139,7 +139,10 @@ void watch::ask_again() {
     if (board == boards.end() && !was_known) {
       continue;
     }
-    const facts after = board == boards.end() ? facts{{"state", "gone from NVML"}} : board->details;
+    facts after = board == boards.end() ? facts{} : board->details;
+    if (board == boards.end()) {
+      after["state"] = "gone from NVML";
+    }
     seen.add_reading(after, {}, samples_on(ordinal, now() - lag_seconds, now()));
     for (const auto& [name, value] : after) {
       device.details[name] = value;

@@ -11,7 +11,7 @@ LESSON = "samples/topic/one"
 FILES = {
     "README.md": "# Top\n\n[A folder](extra), and std::vector<int>.\n",
     "extra/notes.txt": f"```\n{AWKWARD}\n",
-    "docs/chapters/1-all.md": "# All\n\nEverything.\n\n<!-- made: lessons -->\n<!-- end -->\n",
+    "samples/topic/README.md": "# All\n\nEverything.\n\n<!-- made: lessons -->\n<!-- end -->\n",
     "docs/first-hour.md": f"# First\n\n1. [one](../{LESSON})\n",
     "docs/reading-a-sample.md": "# Reading\n",
     "docs/paths.md": "# Paths\n",
@@ -60,7 +60,6 @@ def test_text_stays_text_and_new_pages_are_found(tmp_path: Path) -> None:
         ("docs/paths.md", "[a](first-hour.md#gone)", "gone"),
         ("docs/paths.md", "```mermaid\nnonsense\n```", "docs/paths.md: a diagram"),
         ("docs/first-hour.md", "2. [two](paths.md)", "no sample two"),
-        ("docs/chapters/more.md", "# More", "more.md must be named for an ORDER"),
         (f"{LESSON}/README.md", "## Pitfalls\n\nIt gives error 12345.", "no error 12345"),
         (f"{LESSON}/main.cu", 'step("1.', "main.cu must have this once"),
         ("samples/topic/two/CMakeLists.txt", "add_sample(two)", "samples/topic/two needs"),
@@ -72,6 +71,11 @@ def test_a_fault_is_named(tmp_path: Path, name: str, added: str, says: str) -> N
     assert says in done.stderr
     assert "Traceback" not in done.stderr
     assert not (tmp_path / "out").exists()
+
+
+def test_a_topic_needs_an_introduction(tmp_path: Path) -> None:
+    copy = {name.replace("topic", "other"): text for name, text in FILES.items() if LESSON in name}
+    assert "samples/other needs a README.md" in make(tmp_path, copy).stderr
 
 
 def test_a_folder_that_is_not_a_book_is_kept(tmp_path: Path) -> None:

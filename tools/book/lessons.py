@@ -6,7 +6,6 @@ from pathlib import Path
 
 from . import BookError, markdown
 
-CHAPTERS = Path("docs/chapters")
 CPP = (".cu", ".cuh", ".cpp", ".hpp")
 
 
@@ -119,22 +118,22 @@ def _read_lesson(root: Path, folder: Path) -> Lesson:
     )
 
 
-def read_chapters(root: Path) -> list[Chapter]:
-    """A chapter's file is named for the ORDER at which it begins, as in 200-graphs.md."""
-    starts = {}
-    for file in (root / CHAPTERS).glob("*.md"):
-        start = file.name.partition("-")[0]
-        if not start.isdigit():
-            raise BookError(f"{CHAPTERS / file.name} must be named for an ORDER: 200-graphs.md")
-        title, _, rest = file.read_text(encoding="utf-8").partition("\n\n")
-        summary = " ".join(rest.partition("\n\n")[0].split()).removesuffix(".")
-        starts[int(start)] = Chapter(CHAPTERS / file.name, title.removeprefix("# "), summary, [])
-
-    folders = (file.parent.relative_to(root) for file in root.glob("samples/*/*/CMakeLists.txt"))
+def _read_chapter(root: Path, topic: Path, folders: list[Path]) -> Chapter:
     lessons = [_read_lesson(root, folder) for folder in folders]
-    for lesson in sorted(lessons, key=lambda lesson: (lesson.order, lesson.name)):
-        begun = [start for start in starts if start <= lesson.order]
-        if not begun:
-            raise BookError(f"no chapter in {CHAPTERS} begins by the ORDER of {lesson.name}")
-        starts[max(begun)].lessons.append(lesson)
-    return [starts[start] for start in sorted(starts)]
+    page = topic / "README.md"
+    if not (root / page).exists():
+        raise BookError(f"{topic} needs a README.md, which introduces its chapter")
+    title, _, rest = (root / page).read_text(encoding="utf-8").partition("\n\n")
+    summary = " ".join(rest.partition("\n\n")[0].split()).removesuffix(".")
+    lessons.sort(key=lambda lesson: (lesson.order, lesson.name))
+    return Chapter(page, title.removeprefix("# "), summary, lessons)
+
+
+def read_chapters(root: Path) -> list[Chapter]:
+    """A topic's folder is a chapter. They stand in the ORDER of their first lessons."""
+    topics: dict[Path, list[Path]] = {}
+    for file in root.glob("samples/*/*/CMakeLists.txt"):
+        folder = file.parent.relative_to(root)
+        topics.setdefault(folder.parent, []).append(folder)
+    chapters = [_read_chapter(root, topic, folders) for topic, folders in topics.items()]
+    return sorted(chapters, key=lambda chapter: (chapter.lessons[0].order, chapter.page))

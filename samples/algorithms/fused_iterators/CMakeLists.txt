@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(fused_iterators LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(fused_iterators TOPIC algorithms ORDER 54 ALONE_ON_GPU
+add_sample(fused_iterators TOPIC algorithms ORDER 705 ALONE_ON_GPU
   REQUIRES memory_pools
   METRICS fused separate speedup
   SUMMARY "Fuse steps with iterators, and keep Thrust from waiting")

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(heat_solver LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(heat_solver TOPIC algorithms ORDER 225
+add_sample(heat_solver TOPIC algorithms ORDER 715
   REQUIRES memory_pools
   SUMMARY "Cool a hot plate: a stencil on one stream, and reports on another")
 

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(reproducible_sum LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(reproducible_sum TOPIC algorithms ORDER 56
+add_sample(reproducible_sum TOPIC algorithms ORDER 710
   REQUIRES memory_pools
   SUMMARY "Choose how reproducible a floating-point sum must be")
 

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(task_graph LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(task_graph TOPIC algorithms ORDER 420 CUDAX
+add_sample(task_graph TOPIC algorithms ORDER 720 CUDAX
   REQUIRES memory_pools TRAITS opens_every_gpu
   SUMMARY "Let STF infer the dependencies between tasks (CUDA Experimental)")
 target_compile_options(task_graph PRIVATE

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(array_copy LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(array_copy TOPIC arrays ORDER 330
+add_sample(array_copy TOPIC arrays ORDER 1000
   NEEDS "an array as large as --size"
   SUMMARY "Copy between host memory, device memory and CUDA arrays, with offsets")
 

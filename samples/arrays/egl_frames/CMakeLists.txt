@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(egl_frames LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(egl_frames TOPIC arrays ORDER 360
+add_sample(egl_frames TOPIC arrays ORDER 1015
   NEEDS "EGL, when it is built and when it runs" "EGLStreams"
   TRAITS copies_frames
   SUMMARY "Pass frames from a CUDA producer to a CUDA consumer through an EGLStream")

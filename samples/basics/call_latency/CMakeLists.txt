@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(call_latency LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(call_latency TOPIC basics ORDER 820 ALONE SECONDS 2
+add_sample(call_latency TOPIC basics ORDER 120 ALONE SECONDS 2
   REQUIRES memory_pools numa_pools
   METRICS allocate_and_free context event graph_launch launch launch_and_sync module_load small_copy
     start_up

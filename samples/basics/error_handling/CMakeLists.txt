@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(error_handling LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(error_handling TOPIC basics ORDER 50 ALONE_ON_GPU
+add_sample(error_handling TOPIC basics ORDER 115 ALONE_ON_GPU
   REQUIRES memory_pools shared_gpu
   TRAITS failing_calls child_faults
   SUMMARY "Thrown errors, the last error, and which errors a process can survive")

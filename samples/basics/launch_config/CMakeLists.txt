@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(launch_config LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(launch_config TOPIC basics ORDER 40
+add_sample(launch_config TOPIC basics ORDER 110
   REQUIRES memory_pools
   SUMMARY "Launch 1-D to 3-D grids, with dynamic shared memory")
 

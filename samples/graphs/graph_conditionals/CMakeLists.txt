@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(graph_conditionals LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(graph_conditionals TOPIC graphs ORDER 222
+add_sample(graph_conditionals TOPIC graphs ORDER 620
   REQUIRES memory_pools
   SUMMARY "Let kernels choose a graph's path, with IF, SWITCH and WHILE nodes")
 

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(graph_device_launch LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(graph_device_launch TOPIC graphs ORDER 224
+add_sample(graph_device_launch TOPIC graphs ORDER 625
   REQUIRES memory_pools unified_addressing
   SUMMARY "Let a kernel launch graphs, and then itself, with no trip to the host")
 

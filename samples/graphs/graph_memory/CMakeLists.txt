@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(graph_memory LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(graph_memory TOPIC graphs ORDER 220
+add_sample(graph_memory TOPIC graphs ORDER 615
   REQUIRES memory_pools
   SUMMARY "Let a graph allocate and free its own temporary memory")
 

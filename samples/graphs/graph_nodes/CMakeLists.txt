@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(graph_nodes LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(graph_nodes TOPIC graphs ORDER 210
+add_sample(graph_nodes TOPIC graphs ORDER 605
   REQUIRES memory_pools pinned_pools HOST_WAITS 2
   SUMMARY "Build a graph node by node, and update it in place")
 

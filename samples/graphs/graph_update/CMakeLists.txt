@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(graph_update LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(graph_update TOPIC graphs ORDER 215
+add_sample(graph_update TOPIC graphs ORDER 610
   REQUIRES memory_pools
   SUMMARY "Change a graph without instantiating it again, clone and nest it, and let it own things")
 

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(ipc_virtual_memory LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(ipc_virtual_memory TOPIC ipc ORDER 280
+add_sample(ipc_virtual_memory TOPIC ipc ORDER 815
   REQUIRES exportable_memory shared_gpu
   SUMMARY "Share physical device memory with another process as a file descriptor")
 

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(vulkan_interop LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(vulkan_interop TOPIC ipc ORDER 365
+add_sample(vulkan_interop TOPIC ipc ORDER 820
   REQUIRES pinned_pools
   NEEDS "Vulkan 1.2, when it is built and when it runs" "timeline semaphores"
   SUMMARY "Share a buffer and a timeline semaphore with Vulkan, which needs no display")

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(cluster_histogram LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(cluster_histogram TOPIC kernels ORDER 560 ARCHITECTURE 90
+add_sample(cluster_histogram TOPIC kernels ORDER 1230 ARCHITECTURE 90
   REQUIRES memory_pools NEEDS clusters
   INSTRUCTIONS 90 mapa barrier.cluster.arrive
   SUMMARY "Spread a histogram over the shared memory of a cluster of blocks")

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(device_runtime LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(device_runtime TOPIC kernels ORDER 600
+add_sample(device_runtime TOPIC kernels ORDER 1250
   REQUIRES memory_pools HOST_WAITS 1
   SUMMARY "Use printf, malloc, recursion and constant memory in a kernel")
 # That the stack cannot be sized for a recursive kernel is the lesson.

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(float_formats LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(float_formats TOPIC kernels ORDER 580
+add_sample(float_formats TOPIC kernels ORDER 1240
   REQUIRES memory_pools
   INSTRUCTIONS 89 cvt.rn.f16.f32 cvt.rn.bf16.f32 cvt.rn.satfinite.e5m2x2.f32 cvt.rn.satfinite.e4m3x2.f32
   SUMMARY "Convert to and from FP16, BF16 and FP8, and see how each rounds")

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(scoped_atomics LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(scoped_atomics TOPIC kernels ORDER 520
+add_sample(scoped_atomics TOPIC kernels ORDER 1210
   REQUIRES memory_pools
   SUMMARY "Count and queue with atomics of block and device scope")
 

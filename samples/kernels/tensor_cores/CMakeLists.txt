@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(tensor_cores LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(tensor_cores TOPIC kernels ORDER 590 ARCHITECTURE 80
+add_sample(tensor_cores TOPIC kernels ORDER 1245 ARCHITECTURE 80
   REQUIRES memory_pools
   INSTRUCTIONS 80 wmma.mma.sync.*m16n16k16.f32.f32 wmma.mma.sync.*bf16 wmma.mma.sync.*tf32
                   wmma.mma.sync.*s8 wmma.mma.sync.*f64

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(warp_collectives LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(warp_collectives TOPIC kernels ORDER 510 ARCHITECTURE 80
+add_sample(warp_collectives TOPIC kernels ORDER 1205 ARCHITECTURE 80
   REQUIRES memory_pools
   INSTRUCTIONS 80 shfl.sync vote.sync.ballot match.any.sync redux.sync.add
   SUMMARY "Shuffle, vote, match and reduce within a warp")

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(cache_policy LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(cache_policy TOPIC memory ORDER 630
+add_sample(cache_policy TOPIC memory ORDER 235
   REQUIRES memory_pools virtual_memory
   ARCHITECTURE 80
   INSTRUCTIONS 80 ld.global.L2::cache_hint st.global.L2::cache_hint

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(managed_paging LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(managed_paging TOPIC memory ORDER 182
+add_sample(managed_paging TOPIC memory ORDER 220
   REQUIRES managed_on_demand
   HOST_WAITS 1
   SUMMARY "Let page faults move managed memory, then prefetch and discard it in batches")

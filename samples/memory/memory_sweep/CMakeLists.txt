@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(memory_sweep LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(memory_sweep TOPIC memory ORDER 180 ALONE_ON_GPU
+add_sample(memory_sweep TOPIC memory ORDER 240 ALONE_ON_GPU
   HOST_WAITS 2
   METRICS bus_limit coverage read write
   SUMMARY "Write and check most of the GPU's memory, and report any bad address")

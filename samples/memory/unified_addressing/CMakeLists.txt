@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(unified_addressing LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(unified_addressing TOPIC memory ORDER 60
+add_sample(unified_addressing TOPIC memory ORDER 205
   REQUIRES unified_addressing memory_pools pinned_pools managed_on_demand
   SUMMARY "Ask where a pointer lives, copy without a direction, read host memory in a kernel")
 

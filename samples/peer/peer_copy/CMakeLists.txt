@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(peer_copy LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(peer_copy TOPIC peer ORDER 300 QUICK EVERY_GPU ALONE
+add_sample(peer_copy TOPIC peer ORDER 905 QUICK EVERY_GPU ALONE
   REQUIRES two_gpus memory_pools
   TRAITS staged_copies
   SUMMARY "Copy back and forth between every pair of GPUs, ordered by stream waits")

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(peer_kernel_access LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(peer_kernel_access TOPIC peer ORDER 310 QUICK EVERY_GPU ALONE
+add_sample(peer_kernel_access TOPIC peer ORDER 910 QUICK EVERY_GPU ALONE
   REQUIRES two_gpus peer_access memory_pools
   SUMMARY "Run kernels that read from and write to another GPU's memory")
 

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(peer_matrix LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(peer_matrix TOPIC peer ORDER 290 EVERY_GPU
+add_sample(peer_matrix TOPIC peer ORDER 900 EVERY_GPU
   REQUIRES two_gpus memory_pools
   SUMMARY "Find which GPUs can reach which, and grant and revoke access to a pool")
 

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(pool_reuse LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(pool_reuse TOPIC pools ORDER 90 QUICK ALONE_ON_GPU
+add_sample(pool_reuse TOPIC pools ORDER 300 QUICK ALONE_ON_GPU
   REQUIRES memory_pools
   METRICS malloc_and_free pool_allocate_and_free speedup
   SUMMARY "Allocate in stream order from a pool that hands the same memory out again")

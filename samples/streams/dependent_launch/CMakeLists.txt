@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(dependent_launch LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(dependent_launch TOPIC streams ORDER 620
+add_sample(dependent_launch TOPIC streams ORDER 425
   REQUIRES memory_pools
   ARCHITECTURE 90
   INSTRUCTIONS 90 griddepcontrol.launch_dependents griddepcontrol.wait

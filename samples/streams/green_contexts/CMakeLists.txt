@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(green_contexts LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(green_contexts TOPIC streams ORDER 400 CUDAX
+add_sample(green_contexts TOPIC streams ORDER 435 CUDAX
   REQUIRES memory_pools
   NEEDS "enough SMs for two groups"
   SUMMARY "Split a GPU's SMs between two streams, and prove it from inside a kernel")

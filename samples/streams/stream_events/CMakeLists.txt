@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(stream_events LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(stream_events TOPIC streams ORDER 110
+add_sample(stream_events TOPIC streams ORDER 400
   REQUIRES memory_pools pinned_pools HOST_WAITS 4
   SUMMARY "Order streams with events, wait on the host, and time work on the GPU")
 

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(stream_priorities LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(stream_priorities TOPIC streams ORDER 190 ALONE
+add_sample(stream_priorities TOPIC streams ORDER 405 ALONE
   REQUIRES memory_pools stream_priorities
   METRICS high_priority same_priority
   SUMMARY "Let urgent work overtake a long kernel")

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(stream_senders LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(stream_senders TOPIC streams ORDER 410 CUDAX
+add_sample(stream_senders TOPIC streams ORDER 440 CUDAX
   REQUIRES memory_pools pinned_pools managed_on_demand
   SUMMARY "Describe GPU work as a chain of senders, then connect and start it")
 

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(batched_copy LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(batched_copy TOPIC transfer ORDER 150 ALONE
+add_sample(batched_copy TOPIC transfer ORDER 515 ALONE
   REQUIRES memory_pools numa_pools
   TRAITS host_fills_pool
   METRICS batch_per_piece kernel_per_piece loop_per_piece speedup

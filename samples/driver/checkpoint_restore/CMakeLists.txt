@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(checkpoint_restore LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(checkpoint_restore TOPIC basics ORDER 376 SECONDS 2
+add_sample(checkpoint_restore TOPIC driver ORDER 1115 SECONDS 2
   REQUIRES no_mps shared_gpu memory_pools
   NEEDS "checkpoints"
   TRAITS child_suspended

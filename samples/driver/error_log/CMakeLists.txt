@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(error_log LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(error_log TOPIC basics ORDER 374
+add_sample(error_log TOPIC driver ORDER 1110
   REQUIRES memory_pools
   TRAITS failing_calls
   SUMMARY "Hear from the driver's log why a call failed, where its code says only that it did")

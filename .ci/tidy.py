@@ -67,7 +67,7 @@ class Build:
 
     def cuda_flags(self) -> list[str]:
         """Clang cannot read nvcc's command lines, so these are the include paths of a host test."""
-        flags = self.host_flags(Path("tests/unit/diagnosis_test.cpp"))
+        flags = self.host_flags(Path("tests/common/unit/diagnosis_test.cpp"))
         includes = [flag for flag in flags if not flag.startswith(("-D", "-O", "-W", "-std"))]
         shim = self.folder / "shim"
         (shim / "cuda/std").mkdir(parents=True, exist_ok=True)

@@ -10,8 +10,7 @@ set_tests_properties(book.configure book.build PROPERTIES
 set_tests_properties(book.configure PROPERTIES FIXTURES_SETUP book_work)
 set_tests_properties(book.build PROPERTIES FIXTURES_REQUIRED book_work FIXTURES_SETUP book)
 
-foreach(part IN ITEMS links pages indexes sources browser)
-  add_pytest(book ${part} book)
-  set_property(TEST book.${part} APPEND PROPERTY ENVIRONMENT "BOOK=${book}" "BOOK_WORK=${work}")
-endforeach()
+add_pytests(book)
+set_property(TEST ${pytests} APPEND PROPERTY FIXTURES_REQUIRED book)
+set_property(TEST ${pytests} APPEND PROPERTY ENVIRONMENT "BOOK=${book}" "BOOK_WORK=${work}")
 set_tests_properties(book.browser PROPERTIES SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped")

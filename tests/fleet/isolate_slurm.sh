@@ -26,4 +26,4 @@ ISOLATED=1 exec "${isolate[@]}" bash -ec '
   ip address add 127.0.0.2/8 dev lo
   mount -t tmpfs none /etc/slurm
   bash "$0" "$1"
-  exit' "$(dirname "$0")/../python/pytest.sh" "$name"
+  exit' "$(dirname "$0")/../support/python/pytest.sh" "$(dirname "$0")/test_$1.py"

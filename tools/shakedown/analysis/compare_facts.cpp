@@ -114,7 +114,9 @@ void compare_machines(const run_record& before, const run_record& after, const g
     const words changes = changes_in(prefix, was, is, recorded_less);
     found.changes.insert(found.changes.end(), changes.begin(), changes.end());
   };
-  note("", {{"host", before.host}}, {{"host", after.host}});
+  if (before.host != after.host) {
+    found.changes.push_back(format(R"(host: "{}" -> "{}")", before.host, after.host));
+  }
   note("", before.environment, after.environment);
   append(found.problems, mix_ups(before, after));
   append(found.problems, lost_software(before.environment, after.environment));

@@ -18,7 +18,7 @@ def test_the_page_is_what_the_table_gives() -> None:
 
 def test_the_codes_are_the_published_ones() -> None:
     made = subprocess.check_output(os.environ["CODES_PAGE"], encoding="utf-8")
-    published = load(ROOT / "tests/package/published.json")["codes"]
+    published = load(ROOT / "tests/packaging/published.json")["codes"]
     assert set(re.findall(r"^\| `(\w+)`", made, re.MULTILINE)) == set(published)
 
 

@@ -41,11 +41,18 @@ list(APPEND environment "DEPENDENCIES=${options}" "DOWNLOADS=${SHAKEDOWN_DEPS_DI
                         "NVML_HEADERS=${nvml}" "NVTX_HEADERS=${NVTX_DIR}")
 set_property(GLOBAL PROPERTY pytest_environment "${environment}")
 
-# add_pytest(<suite> <part> [promtool]) registers tests/<suite>/test_<part>.py.
-function(add_pytest suite part)
+# add_pytests(<label>) registers each test_<part>.py of the calling folder as the
+# case <label>.<part>, and lists those in `pytests`.
+function(add_pytests label)
   get_property(environment GLOBAL PROPERTY pytest_environment)
-  add_test(NAME ${suite}.${part}
-    COMMAND bash "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/pytest.sh" ${suite}.${part})
-  set_tests_properties(${suite}.${part} PROPERTIES
-    LABELS ${suite} TIMEOUT 300 FIXTURES_REQUIRED "python;${ARGN}" ENVIRONMENT "${environment}")
+  file(GLOB files CONFIGURE_DEPENDS test_*.py)
+  set(names "")
+  foreach(file IN LISTS files)
+    string(REGEX REPLACE ".*/test_(.*)\\.py$" "${label}.\\1" name "${file}")
+    add_test(NAME ${name} COMMAND bash "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/pytest.sh" "${file}")
+    list(APPEND names ${name})
+  endforeach()
+  set_tests_properties(${names} PROPERTIES
+    LABELS ${label} TIMEOUT 300 FIXTURES_REQUIRED python ENVIRONMENT "${environment}")
+  set(pytests ${names} PARENT_SCOPE)
 endfunction()

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Usage: tests/arm/run.sh [CMAKE_OPTION...]
+# Usage: tests/packaging/arm/run.sh [CMAKE_OPTION...]
 # Cross-compiles the command and the tests of common for 64-bit Arm into build-arm/, and runs them
 # under qemu-user. It needs the usual tools, pip, and Linux 6.7 or newer, and no root.
 set -euo pipefail
-cd "$(dirname "$0")/../.."
+cd "$(dirname "$0")/../../.."
 build=$PWD/build-arm
 
 if ! hash aarch64-linux-gnu-g++ qemu-aarch64-static; then
@@ -17,7 +17,7 @@ runtime=$build/runtime-$release
 [[ -d $runtime ]] || python3 -m pip install --disable-pip-version-check --target "$runtime" \
   --platform manylinux2014_aarch64 --only-binary :all: --no-deps "nvidia-cuda-runtime==$release.*"
 
-cmake -S . -B "$build" --toolchain tests/arm/toolchain.cmake -DCMAKE_COMPILE_WARNING_AS_ERROR=ON \
+cmake -S . -B "$build" --toolchain tests/packaging/arm/toolchain.cmake -DCMAKE_COMPILE_WARNING_AS_ERROR=ON \
   "-DCUDA_RUNTIME=$runtime/nvidia/cu${release%.*}/lib" "$@"
 cmake --build "$build" --target shakedown fault_driver \
   unit_tests runner_test partner_test requirements_test header_tests tool_tests
@@ -26,14 +26,14 @@ cmake --build "$build" --target shakedown fault_driver \
 ctest --test-dir "$build" --output-on-failure -L '^get$'
 
 run_tests() {
-  unshare --map-root-user --mount bash tests/arm/emulate.sh \
+  unshare --map-root-user --mount bash tests/packaging/arm/emulate.sh \
     ctest --test-dir "$build" --output-on-failure --no-tests=error "$@"
 }
 
 # The kernels for GH200 and GB200 have pages of 64 KiB.
 for bytes in 4096 65536; do
   echo "With pages of $bytes bytes"
-  QEMU_PAGESIZE=$bytes run_tests -R '^(common\..*|headers\.unit|tool\.unit)$' -E common.helpers
+  QEMU_PAGESIZE=$bytes run_tests -R '^(common\..*|headers\.unit|command\.unit)$' -E common.helpers
 done
 # The toolkit's stub of the driver is not here for Arm.
-PYTEST_ADDOPTS="-k 'not test_the_stub'" run_tests -L '^tool$' -E '^tool\.(unit|gpu)$'
+PYTEST_ADDOPTS="-k 'not test_the_stub'" run_tests -L '^command$' -E '^command\.(unit|gpu)$'

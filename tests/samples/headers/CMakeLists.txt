@@ -1,7 +1,8 @@
 # The headers that samples offer for copying, and common's that need a GPU.
 include_directories("${SHAKEDOWN_ROOT}/samples")
 
-add_test_program(header_tests mirror_test.cpp tensor_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+add_test_program(header_tests ${sources})
 target_link_libraries(header_tests PRIVATE CUDA::cudart_static)
 add_test(NAME headers.unit COMMAND header_tests)
 set_tests_properties(headers.unit PROPERTIES LABELS unit TIMEOUT 120)

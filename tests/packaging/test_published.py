@@ -81,7 +81,7 @@ def test_a_limit_may_name_every_metric(prefix: Path, name: str) -> None:
 def test_a_new_sample_is_published_too(prefix: Path) -> None:
     listed = json.loads(succeed(prefix / "bin/shakedown", "list", "--json"))
     new = {f"{one['topic']}/{one['name']}" for one in listed} - set(PUBLISHED["samples"])
-    assert not new, "add these to tests/package/published.json"
+    assert not new, "add these to tests/packaging/published.json"
 
 
 @pytest.mark.parametrize("name", PUBLISHED["metrics"])

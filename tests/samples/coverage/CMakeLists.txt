@@ -13,6 +13,6 @@ if(PROJECT_IS_TOP_LEVEL) # a parent project may have a "coverage" of its own
   add_coverage_target(coverage_with_frameworks --frameworks)
 endif()
 
-add_pytest(coverage census)
+add_pytests(coverage)
 set_property(TEST coverage.census APPEND PROPERTY ENVIRONMENT
   "CUDA_HEADER=${SHAKEDOWN_CUDA_HEADER}" "HOST_SAMPLE=$<TARGET_FILE:host_sample>")

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 BUILD = ROOT / "build-portable"
 TOOLS = BUILD / "toolchain"
 OLD_LIBRARIES = TOOLS / "x86_64-conda-linux-gnu/sysroot/lib64"
@@ -71,7 +71,9 @@ def prefix(unpacked: dict[str, Path], request: pytest.FixtureRequest) -> Path:
 def fake_driver(tmp_path_factory: pytest.TempPathFactory) -> Path:
     """That of the other tests, built for the old C library."""
     folder = tmp_path_factory.mktemp("driver")
-    sources = [ROOT / "tests/fakes" / name for name in ("cuda_devices.cpp", "cuda_memory.cpp")]
+    sources = [
+        ROOT / "tests/support/fakes" / name for name in ("cuda_devices.cpp", "cuda_memory.cpp")
+    ]
     flags = ["-std=c++20", "-shared", "-fPIC", "-static-libstdc++", "-static-libgcc"]
     flags += ["-Wl,-Bsymbolic", f"-I{TOOLS}/targets/x86_64-linux/include"]
     compiler = TOOLS / "bin/x86_64-conda-linux-gnu-g++"
@@ -134,7 +136,7 @@ def test_no_sample_was_built_without_its_optional_header(unpacked: dict[str, Pat
 
 def test_all_three_hold_the_same_files(unpacked: dict[str, Path]) -> None:
     tar, deb, rpm = (files_in(unpacked[kind]) for kind in ("tar", "deb", "rpm"))
-    published = json.loads((ROOT / "tests/package/published.json").read_text())["installed"]
+    published = json.loads((ROOT / "tests/packaging/published.json").read_text())["installed"]
     assert [name for name in published if not (unpacked["tar"] / name).exists()] == []
 
     page = "share/man/man1/shakedown.1"

@@ -10,7 +10,7 @@ FIXTURES = sorted(HERE.glob("fixtures/*.json"))
 
 
 def test_there_is_one() -> None:
-    assert FIXTURES, "add the result of a passing shakedown run to tests/tool/fixtures/"
+    assert FIXTURES, "add the result of a passing shakedown run to tests/command/fixtures/"
 
 
 @pytest.mark.parametrize("file", FIXTURES, ids=[file.name for file in FIXTURES])

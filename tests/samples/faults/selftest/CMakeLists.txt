@@ -2,8 +2,8 @@ add_executable(host_sample host_sample.cpp)
 target_link_libraries(host_sample PRIVATE Shakedown::common CUDA::cudart_static fake_cuda)
 shakedown_enable_warnings(host_sample)
 
-add_test_program(injector_test campaign_test.cpp driver_test.cpp judge_test.cpp ledger_test.cpp
-                 plan_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+add_test_program(injector_test ${sources})
 target_link_libraries(injector_test PRIVATE fault_logic fakes)
 add_dependencies(injector_test fault_campaign fault_driver host_sample)
 target_compile_definitions(injector_test PRIVATE

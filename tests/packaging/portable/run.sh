@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
-# Usage: tests/portable/run.sh [PYTEST_OPTION...]
+# Usage: tests/packaging/portable/run.sh [PYTEST_OPTION...]
 # Tests the packages that packaging/portable.sh has left in build-portable/.
 set -euo pipefail
-cd "$(dirname "$0")/../.."
+cd "$(dirname "$0")/../../.."
 
 if ! hash bwrap dpkg-deb lintian readelf; then
   echo "On Debian, these are in bubblewrap, dpkg, lintian and binutils." >&2
   exit 1
 fi
 tools=$PWD/build-portable/test-tools
-bash cmake/get_tool.sh python "$tools" python3 tests/python/requirements.txt
-exec "$tools/python" -B -m pytest -q -p no:cacheprovider tests/portable "$@"
+bash cmake/get_tool.sh python "$tools" python3 tests/support/python/requirements.txt
+exec "$tools/python" -B -m pytest -q -p no:cacheprovider tests/packaging/portable "$@"

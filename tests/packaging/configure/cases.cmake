@@ -101,7 +101,7 @@ elseif(CASE STREQUAL "no_test_tools")
   set(ENV{PATH} "${WORK}/bin:$ENV{PATH}")
   foreach(tool IN ITEMS python promtool)
     execute_process(COMMAND bash "${ROOT}/cmake/get_tool.sh" ${tool} "${WORK}/tools"
-                            "${WORK}/bin/python3" "${ROOT}/tests/python/requirements.txt"
+                            "${WORK}/bin/python3" "${ROOT}/tests/support/python/requirements.txt"
                     OUTPUT_VARIABLE output RESULT_VARIABLE status)
     string(TOUPPER ${tool} name)
     set(output "exit ${status}: ${output}")

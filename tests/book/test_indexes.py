@@ -25,7 +25,7 @@ def test_an_edit_makes_each_stale_until_it_is_rewritten(tmp_path: Path) -> None:
         "basics/device_query/main.cu": ("namespace {", "auto f = cudaDeviceGetByPCIBusId;"),
         "basics/device_query/README.md": ("error 999", "error 100"),
         "basics/launch_config/README.md": ("`extern __shared__`", "`__shared__`"),
-        "graphs/graph_nodes/CMakeLists.txt": ("ORDER 210", "ORDER 221"),
+        "graphs/graph_nodes/CMakeLists.txt": ("ORDER 605", "ORDER 621"),
     }
     for name, (before, after) in edits.items():
         file = tmp_path / "samples" / name
@@ -33,8 +33,9 @@ def test_an_edit_makes_each_stale_until_it_is_rewritten(tmp_path: Path) -> None:
 
     done = book(tmp_path, "check")
     assert done.returncode == 1
-    stale = {"README", "lessons", "calls", "classic-calls", "cuda-errors", "200-graphs"}
-    assert set(re.findall(r"([\w-]+)\.md", done.stderr)) == stale
+    indexes = {f"docs/{name}" for name in ("lessons", "calls", "classic-calls", "cuda-errors")}
+    stale = {"README", "samples/graphs/README", *indexes}
+    assert set(re.findall(r"([\w/-]+)\.md", done.stderr)) == stale
     assert book(tmp_path, "update").returncode == 0
     assert book(tmp_path, "check").returncode == 0
     assert "cudaDeviceGetByPCIBusId" in (tmp_path / "docs/calls.md").read_text()

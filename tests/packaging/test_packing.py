@@ -1,4 +1,4 @@
-"""The packaging rules, around one small program. tests/packaging/portable tests the real packages."""
+"""The packaging rules, around one small program. portable/ tests the real packages."""
 
 import os
 import shutil

@@ -69,8 +69,13 @@ def _users(root: Path, lessons: list[Lesson]) -> dict[str, list[str]]:
     return users
 
 
-def _some(links: list[str]) -> str:
-    links = sorted(links, key=lambda link: not link.startswith("**"))
+def _some(call: str, links: list[str]) -> str:
+    def rank(link: str) -> tuple[bool, bool]:
+        # cudaGraphLaunch is graph_capture's subject, though an earlier chapter speaks of it too.
+        subject = link.lstrip("*[").partition("_")[0]
+        return not link.startswith("**"), subject not in call.lower()
+
+    links = sorted(links, key=rank)
     if len(links) <= MOST_LESSONS:
         return ", ".join(links)
     return f"{', '.join(links[:5])} and {len(links) - 5} more"
@@ -84,7 +89,7 @@ def calls_page(root: Path, chapters: list[Chapter]) -> str:
     for name in sorted({*users, *modern}, key=lambda name: (name[0] == ".", name.lower(), name)):
         if re.fullmatch(r"[\w:]+|\.\w+\(\)", name) and (reference := reference_for(name)):
             call = f"[`{name}`]({reference.url})"
-            rows[reference.family].append([call, _some(users[name]), modern.get(name, "")])
+            rows[reference.family].append([call, _some(name, users[name]), modern.get(name, "")])
 
     parts = [_CALLS_HEAD]
     for family, its_rows in rows.items():

@@ -2,9 +2,9 @@
 
 if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
-  if(multi_config) # the first is the default
-    set(CMAKE_CONFIGURATION_TYPES Release Debug RelWithDebInfo CACHE STRING "Build types")
-  elseif(NOT CMAKE_BUILD_TYPE)
+  if(multi_config AND Release IN_LIST CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_DEFAULT_BUILD_TYPE Release CACHE STRING "Build type without --config")
+  elseif(NOT multi_config AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
   endif()
 endif()

@@ -31,10 +31,13 @@ session* the_session = nullptr;
 cuda_error_reader the_error_reader = nullptr;
 
 // The driver reads CUDA_VISIBLE_DEVICES once, and only the driver knows which GPU an ordinal means.
-// So the program asks, and starts again. If there is a problem it goes on, and `start` reports it.
+// So the program asks, and starts again.
 void restart_with_one_gpu(const session& run) {
   const driver_facts driver = probe_driver();
-  if (diagnose(driver) || driver.device_count < 2 || run.options.device >= driver.device_count) {
+  if (const auto problem = diagnose(driver)) {
+    throw failure{*problem};
+  }
+  if (driver.device_count < 2 || run.options.device >= driver.device_count) {
     return;
   }
   const gpu_uuids uuids = read_uuids(run.options.device);

@@ -14,7 +14,7 @@ from harness import Done
 
 CMAKE = os.environ["CMAKE"]
 BUILD = Path(os.environ["BUILD"])
-NO_DRIVER = {"LD_AUDIT": os.environ["HIDE_DRIVER"]}
+NO_DRIVER = {"LD_AUDIT": os.environ["HIDE_DRIVER"], "FAKE_NVML_INIT": "9"}
 
 
 def attempt(*command: object, **how: Any) -> Done:

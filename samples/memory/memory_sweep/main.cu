@@ -7,12 +7,12 @@
 #include "proof.cuh"
 #include "sweep.cuh"
 
+#include <sample/plain_memory.cuh>
 #include <sample/sample.cuh>
 
 #include <cuda/buffer>
 #include <cuda/devices>
 #include <cuda/launch>
-#include <cuda/memory_resource>
 
 namespace {
 
@@ -30,7 +30,7 @@ void memory_sweep(const sample::context& run) {
 
   // Each block of the check reports straight into the host's memory.
   auto reports =
-      cuda::make_buffer<sweep::report>(stream, cuda::mr::legacy_pinned_memory_resource{device},
+      cuda::make_buffer<sweep::report>(stream, sample::plain_pinned_memory{device},
                                        cuda::ceil_div(n, sweep::check_tile), cuda::no_init);
   stream.sync();
   const proof::judge judge{run, stream, memory, reports};

@@ -11,7 +11,6 @@
 #include <cuda/buffer>
 #include <cuda/devices>
 #include <cuda/launch>
-#include <cuda/memory_resource>
 
 #include <algorithm>
 #include <vector>
@@ -21,7 +20,7 @@ namespace {
 constexpr unsigned laps = 4; // the first is a warm-up
 
 void time_uploads(const sample::context& run, cuda::device_ref device, std::size_t n) {
-  const cuda::mr::legacy_pinned_memory_resource pinned{device};
+  const sample::plain_pinned_memory pinned{device};
   const sample::plain_memory on_gpu{device};
   const cuda::stream stream{device};
 

@@ -9,7 +9,6 @@
 
 #include <cuda/buffer>
 #include <cuda/cmath>
-#include <cuda/memory_resource>
 
 #include <algorithm>
 #include <string>
@@ -102,7 +101,7 @@ private:
 };
 
 inline void every_direction(const sample::context& run, cuda::device_ref device, std::size_t n) {
-  const cuda::mr::legacy_pinned_memory_resource pinned{device};
+  const sample::plain_pinned_memory pinned{device};
   const sample::plain_memory on_gpu{device};
   const cuda::stream stream{device};
   const cuda::stream other{device};

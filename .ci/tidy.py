@@ -28,6 +28,7 @@ AS_NVCC = {
     "__shared__ cuda::barrier": ["-include", "nvcc_shared.h"],
     "cudaStreamTailLaunch": ["-fgpu-rdc"],
     "memory_unit.cuh": ["-include", "nvcc_stores.h"],
+    "CCCL_VERSION >= 3004000": ["-include", "later_cccl.h"],
     "stf.cuh": [
         "-D__nv_is_extended_host_device_lambda_closure_type(type)=false",
         "-D__nv_is_extended_device_lambda_closure_type(type)=true",
@@ -76,7 +77,11 @@ class Build:
         # nvcc lets a shared variable have a constructor, which it never runs.
         (shim / "nvcc_shared.h").write_text("#undef __shared__\n#define __shared__\n")
         (shim / "nvcc_stores.h").write_text("__device__ void __stcg(uint4*, uint4);\n")
-        # It rejects the host-only deduction guides in this header of CCCL 3.2.
+        # The starter refuses this build's CCCL for faults that do not change how it reads.
+        (shim / "later_cccl.h").write_text(
+            "#include <cuda/buffer>\n#undef CCCL_VERSION\n#define CCCL_VERSION 3004000\n"
+        )
+        # Clang rejects the host-only deduction guides in this header of CCCL 3.2.
         views = (Path(flag.removeprefix("-I"), "cuda/std/string_view") for flag in includes)
         text = next(view for view in views if view.is_file()).read_text()
         (shim / "cuda/std/string_view").write_text(

@@ -82,7 +82,7 @@ public:
 
   /// `work` returns a status, and must not throw.
   template <class Work>
-  cudaError_t around(const Work& work) const {
+  [[nodiscard]] cudaError_t around(const Work& work) const {
     CUcontext before = nullptr;
     get_(&before);
     const cudaError_t chosen = cudaSetDevice(ordinal_);
@@ -100,7 +100,7 @@ private:
 struct close_mapping {
   device_switch device;
   void operator()(void* base) const {
-    device.around([base] { return cudaIpcCloseMemHandle(base); });
+    static_cast<void>(device.around([base] { return cudaIpcCloseMemHandle(base); }));
   }
 };
 

@@ -18,5 +18,5 @@ use_tools() {
 # no command for each.
 list_compile_commands() {
   cmake -S . -B build/lint -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DSHAKEDOWN_CCACHE=OFF >/dev/null
-  cmake --build build/lint --target shakedown_dependencies >/dev/null
+  cmake --build build/lint --target shakedown_dependencies shakedown_fatbins >/dev/null
 }

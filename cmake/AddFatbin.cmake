@@ -1,9 +1,7 @@
 # add_fatbin(<name> [RELOCATABLE])
 #
-# Compiles <name>.cu of the calling folder by itself, as a library's maker would, and puts the fat
-# binary into the folder's sample as
-#
-#   namespace fatbin { extern const std::span<const std::byte> <name>; }
+# Compiles <name>.cu of the calling folder by itself, as a library's maker would, and gives the
+# folder's sample the header <name>_image.h, which holds the fat binary as the array <name>_image.
 #
 # It has native code for each major architecture, whatever the build's are, and PTX for later ones.
 # RELOCATABLE leaves it unlinked, and adds the form that link-time optimization needs.
@@ -28,15 +26,18 @@ function(add_fatbin name)
 
   find_program(SHAKEDOWN_BIN2C bin2c HINTS "${CUDAToolkit_BIN_DIR}" REQUIRED)
   set(source "${CMAKE_CURRENT_SOURCE_DIR}/${name}.cu")
-  add_custom_command(OUTPUT ${name}.inc BYPRODUCTS ${name}.fatbin DEPENDS "${source}"
+  add_custom_command(OUTPUT ${name}_image.h BYPRODUCTS ${name}.fatbin DEPENDS "${source}"
     COMMAND "${CMAKE_CUDA_COMPILER}" -fatbin ${options} -o ${name}.fatbin "${source}"
-    COMMAND "${SHAKEDOWN_BIN2C}" --const --type longlong --name image ${name}.fatbin > ${name}.inc
+    COMMAND "${SHAKEDOWN_BIN2C}" --const --type longlong --name ${name}_image ${name}.fatbin
+            > ${name}_image.h
     COMMENT "Building the fat binary ${name}" VERBATIM)
-  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/fatbin.cpp.in" ${name}_fatbin.cpp @ONLY)
 
-  # A library, so that the sample's mistakes link the same one.
-  add_library(${sample}_${name} STATIC EXCLUDE_FROM_ALL
-              "${CMAKE_CURRENT_BINARY_DIR}/${name}_fatbin.cpp" "${CMAKE_CURRENT_BINARY_DIR}/${name}.inc")
-  target_compile_features(${sample}_${name} PRIVATE cxx_std_20)
+  # A library, so that the sample's mistakes get the same one.
+  add_library(${sample}_${name} INTERFACE EXCLUDE_FROM_ALL "${CMAKE_CURRENT_BINARY_DIR}/${name}_image.h")
+  target_include_directories(${sample}_${name} SYSTEM INTERFACE "${CMAKE_CURRENT_BINARY_DIR}")
   target_link_libraries(${sample} PRIVATE ${sample}_${name})
+  if(NOT TARGET shakedown_fatbins) # for a linter, which needs the headers and no program
+    add_custom_target(shakedown_fatbins)
+  endif()
+  add_dependencies(shakedown_fatbins ${sample}_${name})
 endfunction()

@@ -31,12 +31,12 @@ function(add_mistake name)
 
   # Headers are found beside the file that includes them, so they are all copied.
   file(GLOB sources *.cu *.cuh *.hpp)
-  add_custom_command(OUTPUT "${copy}/main.cu"
+  get_target_property(others ${sample} SOURCES)
+  list(POP_FRONT others source)
+  add_custom_command(OUTPUT "${copy}/${source}"
     COMMAND "${CMAKE_COMMAND}" "-DCOPY=${copy}" -P "${copy}.cmake"
     DEPENDS ${sources} "${copy}.cmake" COMMENT "${target}: ${arg_SUMMARY}" VERBATIM)
-  get_target_property(others ${sample} SOURCES)
-  list(REMOVE_ITEM others main.cu)
-  add_executable(${target}.program EXCLUDE_FROM_ALL "${copy}/main.cu" ${others})
+  add_executable(${target}.program EXCLUDE_FROM_ALL "${copy}/${source}" ${others})
   foreach(property IN ITEMS COMPILE_OPTIONS CUDA_ARCHITECTURES CUDA_SEPARABLE_COMPILATION
                             COMPILE_DEFINITIONS INCLUDE_DIRECTORIES LINK_LIBRARIES LINK_OPTIONS)
     get_property(value TARGET ${sample} PROPERTY ${property})

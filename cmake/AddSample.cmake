@@ -5,8 +5,8 @@
 #            [MIN_CCCL <version>] [MIN_TOOLKIT <version>]
 #            [INSTRUCTIONS <architecture> <regex>...] [HOST_WAITS <step>...] [METRICS <name>...])
 #
-# Builds main.cu of the calling folder as bin/<name>, and registers it as the CTest case <name>,
-# labelled "sample", <topic> and, with QUICK, "quick". CONTRIBUTING.md explains each keyword.
+# Builds main.cu of the calling folder as bin/<name>, or measure.cu if there is one, which includes
+# main.cu. It registers that as the CTest case <name>, labelled "sample", <topic> and, with QUICK, "quick". CONTRIBUTING.md explains each keyword.
 #
 # The global property SHAKEDOWN_SAMPLES lists the names. Each target has the properties
 # SHAKEDOWN_EVERY_GPU, _OPEN_ENDED, _REQUIRES, _TRAITS, _INSTRUCTIONS and _HOST_WAITS, and
@@ -48,7 +48,7 @@ function(add_sample name)
     _shakedown_describe_capability(words ${name} "${capability}")
     list(APPEND needs "${words}")
     string(APPEND requirements
-      "\n    sample::requirement{sample::capability::${capability}, \"${words}\"},")
+      "\n    runner::requirement{runner::capability::${capability}, \"${words}\"},")
   endforeach()
   list(LENGTH needs requirement_count)
   list(APPEND needs ${arg_NEEDS})
@@ -91,7 +91,11 @@ function(add_sample name)
   # A file, not -D flags: nvcc splits those at commas.
   configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/identity.cpp.in" ${name}_identity.cpp @ONLY)
 
-  add_executable(${name} main.cu "${CMAKE_CURRENT_BINARY_DIR}/${name}_identity.cpp")
+  set(source main.cu)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/measure.cu")
+    set(source measure.cu)
+  endif()
+  add_executable(${name} ${source} "${CMAKE_CURRENT_BINARY_DIR}/${name}_identity.cpp")
   target_link_libraries(${name} PRIVATE Shakedown::common)
   target_include_directories(${name} PRIVATE ${cccl_includes}) # before those of common
   if(TARGET shakedown_cccl_version) # an install has none

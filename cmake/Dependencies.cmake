@@ -103,7 +103,7 @@ function(shakedown_find_dependency package)
     _shakedown_refuse_missing(${package} ${pin_OLDEST} "${tried}")
   endif()
 
-  # Only its headers: see sample/format.hpp for why fmt's definition is not wanted.
+  # Only its headers: see core/format.hpp for why fmt's definition is not wanted.
   set(headers "${${package}_DIR}")
   if(pin_TARGET)
     get_target_property(headers ${pin_TARGET} INTERFACE_INCLUDE_DIRECTORIES)

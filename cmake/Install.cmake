@@ -45,7 +45,9 @@ endif()
 
 # What find_package(Shakedown) needs.
 install(TARGETS shakedown_common DESTINATION lib/shakedown)
-install(DIRECTORY common/sample DESTINATION include/shakedown)
+install(DIRECTORY common/sample common/bench DESTINATION include/shakedown)
+install(FILES common/core/metric.hpp common/core/statistics.hpp DESTINATION include/shakedown/core)
+install(FILES common/runner/identity.hpp DESTINATION include/shakedown/runner)
 write_basic_package_version_file(ShakedownConfigVersion.cmake
   COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(FILES cmake/InstalledConfig.cmake
@@ -65,20 +67,14 @@ install(FILES
   cmake/SkipSample.cmake
   cmake/Toolchain.cmake
   cmake/Vocabulary.cmake
-  cmake/fatbin.cpp.in
   cmake/identity.cpp.in
   cmake/mistake.cmake.in
   cmake/skip.cu.in
   DESTINATION lib/cmake/Shakedown)
 install(PROGRAMS cmake/expect_mistake.sh DESTINATION lib/cmake/Shakedown)
 
-# fmt's types cross into common, so a sample must see the headers that it was built with. CCCL is
-# here for a toolkit whose own is too old, and for cudax if a sample of this build had that.
+# CCCL is here for a toolkit whose own is too old, and for cudax if a sample of this build had that.
 block()
-  get_target_property(fmt shakedown_fmt INTERFACE_INCLUDE_DIRECTORIES)
-  find_path(parent fmt/base.h NO_CACHE NO_DEFAULT_PATH REQUIRED PATHS ${fmt})
-  install(DIRECTORY "${parent}/fmt" DESTINATION include/shakedown/fmt)
-
   get_property(cccl GLOBAL PROPERTY SHAKEDOWN_CUDAX_INCLUDES)
   if(NOT cccl)
     get_property(cccl GLOBAL PROPERTY SHAKEDOWN_CCCL_INCLUDES)

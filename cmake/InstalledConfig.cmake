@@ -21,8 +21,7 @@ block()
     IMPORTED_LOCATION "${prefix}/lib/shakedown/libshakedown_common.a"
     IMPORTED_LINK_INTERFACE_LANGUAGES CXX)
   target_include_directories(Shakedown::common INTERFACE "${headers}" ${cccl})
-  target_include_directories(Shakedown::common SYSTEM INTERFACE
-    ${CUDAToolkit_INCLUDE_DIRS} "${headers}/fmt")
+  target_include_directories(Shakedown::common SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
   target_link_libraries(Shakedown::common INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
   _shakedown_require_cxx20(Shakedown::common)
 endblock()

@@ -33,42 +33,32 @@ set_source_files_properties(core/json_input.cpp PROPERTIES
 
 # It includes nothing of CCCL, so that each sample may have another copy.
 _shakedown_add_part(shakedown_runner
-  partner/channel.cpp
-  partner/partner.cpp
-  partner/leftover_files.cpp
-  runner/context.cpp
-  runner/core_tour.cpp
   runner/exceptions.cpp
   runner/gpu.cpp
-  runner/metrics.cpp
+  runner/leftover_files.cpp
   runner/numa.cpp
   runner/options.cpp
+  runner/partner.cpp
   runner/profiler_range.cpp
   runner/requirements.cpp
   runner/runner.cpp
   runner/session.cpp
+  runner/shares.cpp
+  runner/size.cpp
   runner/turn.cpp)
 target_link_libraries(shakedown_runner PRIVATE shakedown_CLI11 shakedown_NVTX)
 _shakedown_optimize_lightly(shakedown_runner)
 
-# Making and comparing data, which is all that has to be fast.
-_shakedown_add_part(shakedown_data runner/compare.cpp runner/pattern.cpp runner/shares.cpp)
-
 add_library(shakedown_common STATIC
   $<TARGET_OBJECTS:shakedown_core>
-  $<TARGET_OBJECTS:shakedown_runner>
-  $<TARGET_OBJECTS:shakedown_data>)
+  $<TARGET_OBJECTS:shakedown_runner>)
 add_library(Shakedown::common ALIAS shakedown_common)
-target_link_libraries(shakedown_common PUBLIC shakedown_fmt PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(shakedown_common PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 _shakedown_require_cxx20(shakedown_common)
 
-# A sample sees only sample/, as it does in an install.
-set(published "${CMAKE_CURRENT_BINARY_DIR}/include")
-file(MAKE_DIRECTORY "${published}")
-file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/sample" "${published}/sample" SYMBOLIC)
 # CCCL is not SYSTEM, or the toolkit's own older copy would come first on the include path.
 _shakedown_get_cccl(version cccl CCCL)
-target_include_directories(shakedown_common PUBLIC "${published}" ${cccl})
+target_include_directories(shakedown_common PUBLIC . ${cccl})
 target_include_directories(shakedown_common SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 
 # Linking to common gives it the include path of a sample.

@@ -14,11 +14,10 @@ endforeach()
 # Not CMAKE_CXX_STANDARD: CUDA would inherit it, which CMake 3.25.1 cannot do for C++20.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-std=c++20>)
 
-# A doctest program that may use all of common, published or not.
+# A doctest program that may use all of common.
 function(add_test_program name)
   add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE test_main test_support Shakedown::common)
-  target_include_directories(${name} PRIVATE "${SHAKEDOWN_ROOT}/common")
+  target_link_libraries(${name} PRIVATE test_main test_support Shakedown::common shakedown_fmt)
   shakedown_enable_warnings(${name})
 endfunction()
 

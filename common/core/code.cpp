@@ -1,6 +1,6 @@
-#include <sample/code.hpp>
+#include <core/code.hpp>
 
-namespace sample {
+namespace core {
 namespace {
 
 status status_of(severity level) {
@@ -21,6 +21,16 @@ status status_of(severity level) {
 
 } // namespace
 
+code code::named(std::string_view key) {
+  code found = "bug";
+  for (std::size_t i = 0; i < code_table.size(); ++i) {
+    if (code_table[i].key == key) {
+      found.index_ = i;
+    }
+  }
+  return found;
+}
+
 code code::of_cuda_error(int error) {
   code found = "cuda_error";
   for (std::size_t i = 0; i < code_table.size(); ++i) {
@@ -37,4 +47,4 @@ verdict verdict_of(code which, std::string reason) {
           std::string{row.cause}, std::string{row.next}};
 }
 
-} // namespace sample
+} // namespace core

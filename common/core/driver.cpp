@@ -1,7 +1,7 @@
 #include <core/driver.hpp>
 
+#include <core/code.hpp>
 #include <core/text.hpp>
-#include <sample/code.hpp>
 
 #include <cuda.h>
 
@@ -9,32 +9,31 @@
 
 #include <cstdlib>
 
-namespace sample {
+namespace core {
 namespace {
 
 verdict diagnose_load(const std::string& error) {
   if (error.starts_with("libcuda.so.1: cannot open shared object file: No such file")) {
-    return verdict_of("no_driver",
-                      sample::format("no NVIDIA driver library was found ({})", error));
+    return verdict_of("no_driver", core::format("no NVIDIA driver library was found ({})", error));
   }
   return verdict_of("broken_driver",
-                    sample::format("the NVIDIA driver library cannot be used ({})", error));
+                    core::format("the NVIDIA driver library cannot be used ({})", error));
 }
 
 verdict diagnose_no_device(const driver_facts& driver) {
   // A list that starts with GPU 0, as a scheduler's does, would show one if there were any.
   if (driver.visible_devices && !(*driver.visible_devices + ',').starts_with("0,")) {
-    return verdict_of("hidden_gpus",
-                      sample::format("no GPU is visible with CUDA_VISIBLE_DEVICES={:?}",
-                                     *driver.visible_devices));
+    return verdict_of(
+        "hidden_gpus",
+        core::format("no GPU is visible with CUDA_VISIBLE_DEVICES={:?}", *driver.visible_devices));
   }
-  return verdict_of("no_gpu", sample::format("no GPU was found by the driver {}", driver.path));
+  return verdict_of("no_gpu", core::format("no GPU was found by the driver {}", driver.path));
 }
 
 std::string first_that_is_on(std::initializer_list<const char*> variables) {
   for (const char* name : variables) {
     if (const char* value = std::getenv(name); value != nullptr && std::string_view{value} == "1") {
-      return sample::format("{}=1", name);
+      return core::format("{}=1", name);
     }
   }
   return "";
@@ -97,21 +96,20 @@ std::optional<verdict> diagnose(const driver_facts& driver) {
     return diagnose_load(driver.load_error);
   }
   if (driver.init_error == CUDA_ERROR_STUB_LIBRARY) {
-    return verdict_of("stub_driver",
-                      sample::format("{} is a stub: cuInit returned 34", driver.path));
+    return verdict_of("stub_driver", core::format("{} is a stub: cuInit returned 34", driver.path));
   }
   // Any driver of the toolkit's major version will do.
   constexpr int needed = CUDA_VERSION / 1000 * 1000;
   if (driver.version > 0 && driver.version < needed) {
     return verdict_of(
         "old_driver",
-        sample::format("the driver is too old: {} supports CUDA {}, and this program needs {}",
-                       driver.path, cuda_version_text(driver.version), cuda_version_text(needed)));
+        core::format("the driver is too old: {} supports CUDA {}, and this program needs {}",
+                     driver.path, cuda_version_text(driver.version), cuda_version_text(needed)));
   }
   if (driver.init_error != CUDA_SUCCESS && driver.init_error != CUDA_ERROR_NO_DEVICE) {
     return verdict_of(code::of_cuda_error(driver.init_error),
-                      sample::format("the driver {} failed to start with error {} ({})",
-                                     driver.path, driver.init_error, driver.init_error_name));
+                      core::format("the driver {} failed to start with error {} ({})", driver.path,
+                                   driver.init_error, driver.init_error_name));
   }
   if (driver.device_count == 0) {
     return diagnose_no_device(driver);
@@ -119,4 +117,4 @@ std::optional<verdict> diagnose(const driver_facts& driver) {
   return std::nullopt;
 }
 
-} // namespace sample
+} // namespace core

@@ -2,12 +2,12 @@
 // and CCCL says "unknown error" or aborts.
 #pragma once
 
-#include <sample/failure.hpp>
+#include <core/verdict.hpp>
 
 #include <optional>
 #include <string>
 
-namespace sample {
+namespace core {
 
 /// What the driver says about itself.
 struct driver_facts {
@@ -57,4 +57,4 @@ std::string disabled_jit();
 /// Nothing if there is a GPU to use. No driver and no GPU are skips; a broken driver is an error.
 std::optional<verdict> diagnose(const driver_facts& driver);
 
-} // namespace sample
+} // namespace core

@@ -6,7 +6,7 @@
 #include <csignal>
 #include <system_error>
 
-namespace sample {
+namespace core {
 
 pid_t fork_with_signals_blocked() {
   sigset_t all{};
@@ -24,4 +24,4 @@ pid_t fork_with_signals_blocked() {
   return pid;
 }
 
-} // namespace sample
+} // namespace core

@@ -2,12 +2,12 @@
 #define FMT_HEADER_ONLY
 #include <fmt/format.h>
 
-#include <sample/format.hpp>
+#include <core/format.hpp>
 
-namespace sample {
+namespace core {
 
 std::string vformat(fmt::string_view text, fmt::format_args args) {
   return fmt::vformat(text, args);
 }
 
-} // namespace sample
+} // namespace core

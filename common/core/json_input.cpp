@@ -1,11 +1,11 @@
 #include <core/json_input.hpp>
 
-#include <sample/format.hpp>
+#include <core/format.hpp>
 
 #include <algorithm>
 #include <cmath>
 
-namespace sample {
+namespace core {
 namespace {
 
 // Before parsing, since copying or printing a deep value would overflow the stack.
@@ -20,7 +20,7 @@ void check_nesting(std::string_view text, int deepest) {
     } else if (c == ']' || c == '}') {
       --depth;
     } else if ((c == '[' || c == '{') && ++depth > deepest) {
-      throw bad_json{sample::format("is nested deeper than the limit of {} levels", deepest)};
+      throw bad_json{core::format("is nested deeper than the limit of {} levels", deepest)};
     }
   }
 }
@@ -53,7 +53,7 @@ json parse_object(std::string_view text, int deepest) try {
 } catch (const json::parse_error& error) {
   throw bad_json{error.byte > text.size()
                      ? "is truncated: it ends in the middle of its JSON"
-                     : sample::format("is not valid JSON, at byte {}", error.byte)};
+                     : core::format("is not valid JSON, at byte {}", error.byte)};
 } catch (const json::out_of_range&) {
   throw bad_json{"holds a number that is too large"};
 }
@@ -62,10 +62,10 @@ void check_schema(const json& object) {
   const auto schema = required<double>(object, "schema");
   if (schema > 1) {
     throw bad_json{
-        sample::format("has the newer schema {}; this release reads 1, so upgrade it", schema)};
+        core::format("has the newer schema {}; this release reads 1, so upgrade it", schema)};
   }
   if (schema != 1) {
-    throw bad_json{sample::format("is not in Shakedown's format: there is no schema {}", schema)};
+    throw bad_json{core::format("is not in Shakedown's format: there is no schema {}", schema)};
   }
 }
 
@@ -147,8 +147,8 @@ std::optional<std::vector<double>> as(const json& value) {
 
 bad_json bad_member(const json& object, std::string_view key) {
   return bad_json{
-      sample::format("is not in Shakedown's format: \"{}\" {}", key,
-                     find_member(object, key) == nullptr ? "is missing" : "has the wrong type")};
+      core::format("is not in Shakedown's format: \"{}\" {}", key,
+                   find_member(object, key) == nullptr ? "is missing" : "has the wrong type")};
 }
 
-} // namespace sample
+} // namespace core

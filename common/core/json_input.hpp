@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-namespace sample {
+namespace core {
 
 /// Not ordered_json, which takes quadratic time to read a large object.
 using json = nlohmann::json;
@@ -72,4 +72,4 @@ T optional(const json& object, std::string_view key, const T& fallback = {}) {
   return has(object, key) ? required<T>(object, key) : fallback;
 }
 
-} // namespace sample
+} // namespace core

@@ -1,7 +1,7 @@
 #include <core/resources.hpp>
 
-#include <sample/code.hpp>
-#include <sample/format.hpp>
+#include <core/code.hpp>
+#include <core/format.hpp>
 
 #include <sys/resource.h>
 #include <sys/statvfs.h>
@@ -13,7 +13,7 @@
 #include <sstream>
 #include <vector>
 
-namespace sample {
+namespace core {
 namespace {
 
 // The number after `key`, on the first line that starts with it. "max" and -1 are no number.
@@ -126,7 +126,7 @@ verdict blame_resources(verdict end, const std::string& root) {
     return std::ranges::any_of(codes, [&](code one) { return one == end.code; });
   };
   const auto instead = [&](code which, const std::string& evidence) {
-    verdict named = verdict_of(which, sample::format("{}, and: {}", evidence, end.reason));
+    verdict named = verdict_of(which, core::format("{}, and: {}", evidence, end.reason));
     named.step = end.step;
     return named;
   };
@@ -135,12 +135,12 @@ verdict blame_resources(verdict end, const std::string& root) {
       files < enough_open_files &&
       (refused || among({"device_busy", "cuda_error", "unknown_error", "out_of_memory",
                          "init_failed", "egl_error"}))) {
-    return instead("out_of_files", sample::format("ulimit -n allows only {} open files", files));
+    return instead("out_of_files", core::format("ulimit -n allows only {} open files", files));
   }
   if (const std::uint64_t bytes = soft_limit(RLIMIT_AS);
       bytes != RLIM_INFINITY && among({"out_of_memory"})) {
     return instead("out_of_memory:addresses",
-                   sample::format("ulimit -v allows only {} MiB of addresses", bytes >> 20U));
+                   core::format("ulimit -v allows only {} MiB of addresses", bytes >> 20U));
   }
   // The first is what a full one gives, and the second a read-only one.
   const bool invalid =
@@ -154,4 +154,4 @@ verdict blame_resources(verdict end, const std::string& root) {
   return end;
 }
 
-} // namespace sample
+} // namespace core

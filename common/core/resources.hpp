@@ -1,13 +1,13 @@
 // What the host allows this process. `root` holds proc/, sys/ and dev/.
 #pragma once
 
-#include <sample/failure.hpp>
+#include <core/verdict.hpp>
 
 #include <cstdint>
 #include <optional>
 #include <string>
 
-namespace sample {
+namespace core {
 
 /// The tightest limits of the enclosing cgroups, v1 or v2: a container's, or a Slurm job's.
 struct cgroup_limits {
@@ -41,4 +41,4 @@ inline constexpr std::uint64_t enough_open_files = 256;
 /// this process has such a limit, the result names that instead.
 verdict blame_resources(verdict end, const std::string& root = "");
 
-} // namespace sample
+} // namespace core

@@ -1,17 +1,17 @@
 #include <core/result.hpp>
 
+#include <core/code.hpp>
+#include <core/statistics.hpp>
 #include <core/text.hpp>
-#include <sample/code.hpp>
-#include <sample/timing.hpp>
 
 #include <algorithm>
 #include <cctype>
 
-namespace sample {
+namespace core {
 namespace {
 
 std::string labelled(std::string_view label, std::string_view text) {
-  return text.empty() ? "" : sample::format("  {:7}{}\n", label, printable(text));
+  return text.empty() ? "" : core::format("  {:7}{}\n", label, printable(text));
 }
 
 // Of those that have it.
@@ -80,14 +80,14 @@ std::string to_text(const result& run) {
   if (end.status == status::pass) {
     std::string text;
     for (const auto& [name, one] : run.metrics) {
-      text += sample::format("{}: {:.2f} {}\n", name, one.value, one.unit);
+      text += core::format("{}: {:.2f} {}\n", name, one.value, one.unit);
     }
-    return text + sample::format("PASS {}: {} check{}, seed {}\n", run.name, run.checks,
-                                 run.checks == 1 ? "" : "s", run.seed);
+    return text + core::format("PASS {}: {} check{}, seed {}\n", run.name, run.checks,
+                               run.checks == 1 ? "" : "s", run.seed);
   }
   std::string label = name_of(end.status);
   std::ranges::transform(label, label.begin(), [](unsigned char c) { return std::toupper(c); });
-  std::string first_line = sample::format("{} {}: {}\n", label, run.name, printable(end.reason));
+  std::string first_line = core::format("{} {}: {}\n", label, run.name, printable(end.reason));
   if (end.code == code{"unsupported"}) {
     return first_line; // nothing is wrong, so advice would be noise
   }
@@ -96,4 +96,4 @@ std::string to_text(const result& run) {
          labelled("cause:", end.cause) + labelled("next:", end.next);
 }
 
-} // namespace sample
+} // namespace core

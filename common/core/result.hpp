@@ -1,10 +1,10 @@
 // What one run of one sample found, as text for people and as JSON for programs.
 #pragma once
 
+#include <core/gpu.hpp>
+#include <core/metric.hpp>
 #include <core/timeline.hpp>
-#include <sample/failure.hpp>
-#include <sample/gpu.hpp>
-#include <sample/metric.hpp>
+#include <core/verdict.hpp>
 
 #include <cstdint>
 #include <map>
@@ -13,22 +13,10 @@
 #include <string_view>
 #include <vector>
 
-namespace sample {
+namespace core {
 
 /// The limit on --seconds: a week.
 inline constexpr double most_seconds = 7 * 24 * 3600;
-
-struct metric {
-  double value{};
-  std::string unit{};
-  better direction{};
-  std::optional<double> noise{}; // the relative spread, if it was measured more than once
-  std::optional<gpu_link> link{};
-  std::optional<double> steady{};    // what a busy host moves least: mostly, the best repeat
-  std::uint64_t trials{};            // how many repeats that was taken from
-  bool within_gpu = false;           // the host has no part in it
-  std::optional<double> yardstick{}; // the best rate of the plain way, in the same run
-};
 
 struct result {
   std::string name{};
@@ -36,8 +24,8 @@ struct result {
   std::uint64_t checks{};
   std::optional<gpu> device{};
   std::map<std::string, metric> metrics{};
-  sample::verdict verdict{};
-  sample::timeline timeline{};
+  core::verdict verdict{};
+  core::timeline timeline{};
 };
 
 /// The median of each figure of `several`, which are of one metric.
@@ -57,4 +45,4 @@ std::string to_json(const result& run);
 /// Reads what to_json wrote; nothing if it is something else.
 std::optional<result> from_json(std::string_view text);
 
-} // namespace sample
+} // namespace core

@@ -1,11 +1,11 @@
 #include <core/result_json.hpp>
 
-#include <sample/format.hpp>
+#include <core/format.hpp>
 
 #include <algorithm>
 #include <cmath>
 
-namespace sample {
+namespace core {
 namespace {
 
 using nlohmann::ordered_json;
@@ -161,7 +161,7 @@ std::string to_json(const result& run) {
 int read_ordinal(const json& object, const char* key) {
   const auto ordinal = optional<double>(object, key);
   if (ordinal < 0 || ordinal > 9999) {
-    throw bad_json{sample::format("is not in Shakedown's format: there is no GPU {}", ordinal)};
+    throw bad_json{core::format("is not in Shakedown's format: there is no GPU {}", ordinal)};
   }
   return static_cast<int>(ordinal);
 }
@@ -195,4 +195,4 @@ std::optional<result> from_json(std::string_view text) try {
   return std::nullopt;
 }
 
-} // namespace sample
+} // namespace core

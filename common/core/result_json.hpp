@@ -4,7 +4,7 @@
 #include <core/json_input.hpp>
 #include <core/result.hpp>
 
-namespace sample {
+namespace core {
 
 /// 0 if the key is absent.
 int read_ordinal(const json& object, const char* key);
@@ -21,4 +21,4 @@ nlohmann::ordered_json write_timeline(const timeline& curves);
 result read_result(const json& object);
 nlohmann::ordered_json write_result(const result& run);
 
-} // namespace sample
+} // namespace core

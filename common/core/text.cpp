@@ -4,7 +4,7 @@
 #include <locale>
 #include <utility>
 
-namespace sample {
+namespace core {
 namespace {
 
 bool is_printable(char32_t code) {
@@ -55,7 +55,7 @@ std::string printable(std::string_view text) {
 std::string uuid_text(std::span<const char, 16> bytes) {
   std::string text = "GPU-";
   for (const char byte : bytes) {
-    text += sample::format("{:02x}", static_cast<unsigned char>(byte));
+    text += core::format("{:02x}", static_cast<unsigned char>(byte));
   }
   for (const std::size_t dash : {12U, 17U, 22U, 27U}) {
     text.insert(dash, "-");
@@ -64,7 +64,7 @@ std::string uuid_text(std::span<const char, 16> bytes) {
 }
 
 std::string cuda_version_text(int version) {
-  return sample::format("{}.{}", version / 1000, version % 1000 / 10);
+  return core::format("{}.{}", version / 1000, version % 1000 / 10);
 }
 
-} // namespace sample
+} // namespace core

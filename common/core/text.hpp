@@ -1,7 +1,7 @@
 // Text that the samples and the shakedown command must read and write alike.
 #pragma once
 
-#include <sample/format.hpp>
+#include <core/format.hpp>
 
 #include <charconv>
 #include <limits>
@@ -11,7 +11,7 @@
 #include <string_view>
 #include <type_traits>
 
-namespace sample {
+namespace core {
 
 bool is_utf8(std::string_view text);
 
@@ -31,11 +31,11 @@ T parse_number(std::string_view text, T least, T most = std::numeric_limits<T>::
   T value{};
   const auto [end, problem] = std::from_chars(text.begin(), text.end(), value);
   if (problem != std::errc{} || end != text.end() || !(least <= value && value <= most)) {
-    throw std::invalid_argument{sample::format("{:?} is not a {} from {} to {}", text,
-                                               std::is_integral_v<T> ? "whole number" : "number",
-                                               least, most)};
+    throw std::invalid_argument{core::format("{:?} is not a {} from {} to {}", text,
+                                             std::is_integral_v<T> ? "whole number" : "number",
+                                             least, most)};
   }
   return value;
 }
 
-} // namespace sample
+} // namespace core

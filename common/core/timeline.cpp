@@ -3,7 +3,7 @@
 #include <cmath>
 #include <utility>
 
-namespace sample {
+namespace core {
 namespace {
 
 void merge_or_append(curve& line, const curve::point& next) {
@@ -30,4 +30,4 @@ void curve::add(double seconds, double value) {
   }
 }
 
-} // namespace sample
+} // namespace core

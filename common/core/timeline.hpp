@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace sample {
+namespace core {
 
 struct curve {
   static constexpr std::size_t most_points = 120;
@@ -27,4 +27,4 @@ struct curve {
 
 using timeline = std::map<std::string, curve>;
 
-} // namespace sample
+} // namespace core

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <sample/failure.hpp>
-#include <sample/runner.hpp>
+#include <core/verdict.hpp>
 
 #include <exception>
 
-namespace sample {
+namespace runner {
 
 /// Turns what a lesson threw into evidence, a likely cause and a next action.
-verdict explain(const std::exception_ptr& thrown, cuda_error_reader cuda_error_in);
+core::verdict explain(const std::exception_ptr& thrown);
 
-} // namespace sample
+} // namespace runner

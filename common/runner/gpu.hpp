@@ -1,16 +1,17 @@
 // The runner's own questions to the CUDA runtime.
 #pragma once
 
-#include <cstdint>
-#include <optional>
+#include <core/gpu.hpp>
 
-namespace sample {
+#include <cstdint>
+
+namespace runner {
 
 /// The free bytes of the GPU `current`, or the least of any GPU. `current` stays the current
 /// device.
 std::uint64_t free_device_memory(int current, bool on_every_device);
 
-/// The ordinal of the GPU that holds `pointer`; nothing if it is not device memory.
-std::optional<int> device_of(const void* pointer);
+/// Starts the driver and makes the GPU current, or throws the diagnosis.
+core::gpu start_gpu(int ordinal);
 
-} // namespace sample
+} // namespace runner

@@ -1,4 +1,4 @@
-#include <sample/numa.hpp>
+#include <runner/numa.hpp>
 
 #include <sched.h>
 #include <sys/syscall.h>
@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-namespace sample {
+namespace runner {
 namespace {
 
 // The file holds a list such as "0-15,32-47,60", of CPUs or of nodes.
@@ -74,4 +74,4 @@ int run_on_numa_node(int node, const std::filesystem::path& nodes) {
   return static_cast<int>(nearest_with_memory(current, nodes));
 }
 
-} // namespace sample
+} // namespace runner

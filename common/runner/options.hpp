@@ -1,6 +1,6 @@
 #pragma once
 
-#include <sample/runner.hpp>
+#include <runner/identity.hpp>
 
 #include <cstdint>
 #include <map>
@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-namespace sample {
+namespace runner {
 
 struct options {
   int device = 0;
@@ -16,11 +16,10 @@ struct options {
   std::uint64_t seed = 1;
   std::uint64_t repeat = 1;
   std::optional<double> timeout;
-  std::optional<double> seconds;
+
   bool json = false;
   bool require_gpu = false;
-  bool no_faults = false;
-  std::map<std::string, std::string> own_flags;
+  std::map<std::string, std::string> flags; // what context::flag tells the lesson
 
   // What the shakedown command tells a sample.
   std::string only_gpu; // the UUID of `device`; all the others are hidden
@@ -45,9 +44,9 @@ inline constexpr double step_limit_seconds = 60;
 /// Several times what the slowest step takes on a loaded host, in pageable_staging.
 inline constexpr double step_seconds_per_gib = 20;
 
-options parse_options(int argc, const char* const* argv, const program& what);
+options parse_options(int argc, const char* const* argv, const identity& who);
 
 /// "4099", "64MiB" or "1gb" in bytes. Throws std::invalid_argument with the reason.
 std::uint64_t parse_size(std::string_view text);
 
-} // namespace sample
+} // namespace runner

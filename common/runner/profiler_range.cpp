@@ -2,7 +2,7 @@
 
 #include <nvtx3/nvToolsExt.h>
 
-namespace sample {
+namespace runner {
 
 profiler_range::profiler_range(const std::string& name) : id_{nvtxRangeStartA(name.c_str())} {}
 
@@ -10,4 +10,4 @@ profiler_range::~profiler_range() {
   nvtxRangeEnd(id_);
 }
 
-} // namespace sample
+} // namespace runner

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-namespace sample {
+namespace runner {
 
 /// Any thread may end it, since any thread may begin a step.
 class profiler_range {
@@ -18,4 +18,4 @@ private:
   std::uint64_t id_;
 };
 
-} // namespace sample
+} // namespace runner

@@ -1,11 +1,9 @@
 #include <runner/requirements.hpp>
 
+#include <core/code.hpp>
 #include <core/driver.hpp>
-#include <runner/session.hpp>
-#include <sample/capability.hpp>
-#include <sample/code.hpp>
-#include <sample/mig.hpp>
-#include <sample/settings.hpp>
+#include <core/format.hpp>
+#include <sample/context.hpp>
 
 #include <cuda.h>
 
@@ -13,7 +11,7 @@
 
 #include <string>
 
-namespace sample {
+namespace runner {
 namespace {
 
 // The driver is asked, because the runtime has no attribute for some of these. A question that
@@ -21,9 +19,10 @@ namespace {
 template <class Function, class... Args>
 int ask_driver(const char* function, Args... args) {
   int answer = 0;
-  if (const int error = call_driver<Function>(function, &answer, args...); error != CUDA_SUCCESS) {
-    throw failure{verdict_of(code::of_cuda_error(error),
-                             sample::format("{} failed with error {}", function, error))};
+  if (const int error = core::call_driver<Function>(function, &answer, args...);
+      error != CUDA_SUCCESS) {
+    throw core::failure{core::verdict_of(core::code::of_cuda_error(error),
+                                         core::format("{} failed with error {}", function, error))};
   }
   return answer;
 }
@@ -48,8 +47,9 @@ bool any_gpu_has_a_peer() {
   const int count = gpu_count();
   for (int from = 0; from < count; ++from) {
     for (int to = 0; to < count; ++to) {
-      if (are_whole_gpus(from, to) && ask_driver<decltype(cuDeviceCanAccessPeer)>(
-                                          "cuDeviceCanAccessPeer", gpu_at(from), gpu_at(to)) != 0) {
+      if (from != to && !is_mig_instance(from) && !is_mig_instance(to) &&
+          ask_driver<decltype(cuDeviceCanAccessPeer)>("cuDeviceCanAccessPeer", gpu_at(from),
+                                                      gpu_at(to)) != 0) {
         return true;
       }
     }
@@ -57,24 +57,8 @@ bool any_gpu_has_a_peer() {
   return false;
 }
 
-// CUDA has no attribute for it, so NVML is asked. The fields are those of its header.
-bool is_confidential() {
-  struct state {
-    unsigned environment, feature, tools_mode;
-  };
-  void* nvml = dlopen("libnvidia-ml.so.1", RTLD_NOW);
-  if (nvml == nullptr) {
-    return false;
-  }
-  const auto start = reinterpret_cast<int (*)()>(dlsym(nvml, "nvmlInit_v2"));
-  const auto ask = reinterpret_cast<int (*)(state*)>(dlsym(nvml, "nvmlSystemGetConfComputeState"));
-  state found{};
-  return start != nullptr && ask != nullptr && start() == 0 && ask(&found) == 0 &&
-         found.feature != 0;
-}
-
-// It follows "found". If it is empty, context::require names the GPU.
-std::string found_instead(capability wanted, int ordinal, bool every_gpu) {
+// It follows "found".
+std::string found_instead(capability wanted, const std::string& gpu_name) {
   switch (wanted) {
   case capability::two_gpus:
     return gpu_count() == 1 ? "one" : "MIG instances, which are not paired";
@@ -83,17 +67,15 @@ std::string found_instead(capability wanted, int ordinal, bool every_gpu) {
   case capability::shared_gpu:
     return "an exclusive compute mode";
   case capability::ptx_compiler:
-    return disabled_jit();
+    return core::disabled_jit();
   case capability::event_times:
     return "confidential computing";
   case capability::no_mps:
     return "MPS";
   default:
-    return every_gpu ? sample::format("that GPU {} lacks it", ordinal) : "";
+    return core::format("that {} lacks it", gpu_name);
   }
 }
-
-} // namespace
 
 bool gpu_has(capability wanted, int ordinal) {
   const auto attribute = [ordinal](CUdevice_attribute which) {
@@ -135,7 +117,7 @@ bool gpu_has(capability wanted, int ordinal) {
   case capability::peer_access:
     return any_gpu_has_a_peer();
   case capability::ptx_compiler: // every driver has one, so that its absence is an error
-    return disabled_jit().empty();
+    return core::disabled_jit().empty();
   case capability::event_times: // under confidential computing they can even be negative
     return !is_confidential();
   case capability::no_mps:
@@ -144,16 +126,26 @@ bool gpu_has(capability wanted, int ordinal) {
   return false;
 }
 
-bool is_mig_instance(int ordinal) {
-  return read_uuids(gpu_at(ordinal)).is_instance();
+} // namespace
+
+// CUDA has no attribute for it, so NVML is asked. The fields are those of its header.
+bool is_confidential() {
+  struct state {
+    unsigned environment, feature, tools_mode;
+  };
+  void* nvml = dlopen("libnvidia-ml.so.1", RTLD_NOW);
+  if (nvml == nullptr) {
+    return false;
+  }
+  const auto start = reinterpret_cast<int (*)()>(dlsym(nvml, "nvmlInit_v2"));
+  const auto ask = reinterpret_cast<int (*)(state*)>(dlsym(nvml, "nvmlSystemGetConfComputeState"));
+  state found{};
+  return start != nullptr && ask != nullptr && start() == 0 && ask(&found) == 0 &&
+         found.feature != 0;
 }
 
-std::string reason_not_to_fault(const context& run) {
-  if (session_of(run).options.no_faults) {
-    return "--no-faults forbids it";
-  }
-  return gpu_has(capability::no_mps, run.device()) ? ""
-                                                   : "under MPS it would end other users' jobs";
+bool is_mig_instance(int ordinal) {
+  return core::read_uuids(gpu_at(ordinal)).is_instance();
 }
 
 void check_architecture(int ordinal, const identity& who) {
@@ -161,9 +153,9 @@ void check_architecture(int ordinal, const identity& who) {
   const auto ask = [&](CUdevice_attribute which) {
     int value = 0;
     const bool told =
-        call_driver<decltype(cuDeviceGet)>("cuDeviceGet", &device, ordinal) == CUDA_SUCCESS &&
-        call_driver<decltype(cuDeviceGetAttribute)>("cuDeviceGetAttribute", &value, which,
-                                                    device) == CUDA_SUCCESS;
+        core::call_driver<decltype(cuDeviceGet)>("cuDeviceGet", &device, ordinal) == CUDA_SUCCESS &&
+        core::call_driver<decltype(cuDeviceGetAttribute)>("cuDeviceGetAttribute", &value, which,
+                                                          device) == CUDA_SUCCESS;
     return told ? value : 0;
   };
   const int found = who.architecture == 0
@@ -171,19 +163,21 @@ void check_architecture(int ordinal, const identity& who) {
                         : (10 * ask(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)) +
                               ask(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
   if (0 < found && found < who.architecture) {
-    throw failure{verdict_of("unsupported", sample::format("needs sm_{} or later; found sm_{}",
-                                                           who.architecture, found))};
+    throw core::failure{core::verdict_of(
+        "unsupported", core::format("needs sm_{} or later; found sm_{}", who.architecture, found))};
   }
 }
 
-void check_requirements(const context& run, const identity& who) {
+void check_requirements(session& run) {
+  const identity& who = run.who;
   for (const auto& [wanted, words] : who.requirements) {
-    const int first = who.every_gpu ? 0 : run.device();
+    const int first = who.every_gpu ? 0 : run.device;
     const int end = who.every_gpu ? gpu_count() : first + 1;
     for (int ordinal = first; ordinal < end; ++ordinal) {
-      run.require(gpu_has(wanted, ordinal), words, found_instead(wanted, ordinal, who.every_gpu));
+      const std::string name = who.every_gpu ? core::format("GPU {}", ordinal) : run.started().name;
+      sample::context{run}.require(gpu_has(wanted, ordinal), words, found_instead(wanted, name));
     }
   }
 }
 
-} // namespace sample
+} // namespace runner

@@ -1,8 +1,10 @@
 #include <runner/session.hpp>
 
+#include <core/code.hpp>
+#include <core/format.hpp>
 #include <core/text.hpp>
-#include <partner/channel.hpp>
-#include <sample/code.hpp>
+#include <runner/partner.hpp>
+#include <runner/requirements.hpp>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -13,7 +15,7 @@
 #include <thread>
 #include <utility>
 
-namespace sample {
+namespace runner {
 namespace {
 
 // The standard output that the program began with. A lesson may send its own elsewhere.
@@ -29,15 +31,34 @@ bool write_all(std::FILE* file, const std::string& text) {
 
 } // namespace
 
-session::session(const identity& self, sample::options chosen,
+session::session(const identity& self, runner::options chosen,
                  std::vector<std::string> command_line)
     : who{self}, options{std::move(chosen)}, arguments{std::move(command_line)},
       result_{.name = who.name, .seed = options.seed} {
+  device = options.visible_device();
+  seed = options.seed;
+  flags = options.flags;
   own_output();
 }
 
 void session::print(const std::string& line) const {
-  write_all(options.json ? stderr : own_output(), printable(line) + '\n');
+  write_all(options.json ? stderr : own_output(), core::printable(line) + '\n');
+}
+
+void session::begin_step(const std::string& text) {
+  set_step(text);
+  print(text);
+  if (options.parent_socket) {
+    send_packet(*options.parent_socket, packet_kind::step, text);
+  }
+}
+
+bool session::is_mig_instance(int ordinal) const {
+  return runner::is_mig_instance(ordinal);
+}
+
+bool session::is_confidential() const {
+  return runner::is_confidential();
 }
 
 void session::set_step(const std::string& text) {
@@ -52,34 +73,24 @@ std::string session::step() const {
   return step_;
 }
 
-void session::set_device(const gpu& device) {
+void session::set_started(const core::gpu& which) {
   const std::scoped_lock lock{mutex_};
-  result_.device = device;
+  result_.device = which;
 }
 
-gpu session::device() const {
+core::gpu session::started() const {
   const std::scoped_lock lock{mutex_};
-  return result_.device.value_or(gpu{});
+  return result_.device.value_or(core::gpu{});
 }
 
-void session::add_checks(std::uint64_t count) {
+void session::add_measurement(const std::string& name, const core::metric& value) {
   const std::scoped_lock lock{mutex_};
-  result_.checks += count;
-}
-
-std::uint64_t session::checks() const {
-  const std::scoped_lock lock{mutex_};
-  return result_.checks;
-}
-
-void session::add_measurement(const std::string& name, const metric& round) {
-  const std::scoped_lock lock{mutex_};
-  rounds_[name].push_back(round);
+  rounds_[name].push_back(value);
 }
 
 void session::plot(const std::string& name, const std::string& unit, double value) {
   const std::scoped_lock lock{mutex_};
-  curve& line = result_.timeline.try_emplace(name, curve{unit}).first->second;
+  core::curve& line = result_.timeline.try_emplace(name, core::curve{unit}).first->second;
   line.add(std::chrono::duration<double>{clock::now() - started_}.count(), value);
 }
 
@@ -91,35 +102,37 @@ void session::remove_at_exit(const std::string& path) {
   leftovers_->add(path);
 }
 
-int session::finish(verdict end) {
+int session::finish(core::verdict end) {
   const std::scoped_lock lock{mutex_};
   leave_nothing();
   if (std::exchange(finished_, true)) {
-    return static_cast<int>(status::error);
+    return static_cast<int>(core::status::error);
   }
-  if (end.step.empty() && (end.status == status::mismatch || end.status == status::error)) {
+  if (end.step.empty() &&
+      (end.status == core::status::mismatch || end.status == core::status::error)) {
     end.step = step_;
   }
   result_.verdict = std::move(end);
+  result_.checks = checks;
   for (const auto& [name, rounds] : rounds_) {
-    result_.metrics[name] = sum_up_rounds(rounds);
+    result_.metrics[name] = core::sum_up_rounds(rounds);
   }
   step_ = "Shut down";
   range_.reset();
   // A verdict that nobody received is no pass.
-  return static_cast<int>(report() ? result_.verdict.status : status::error);
+  return static_cast<int>(report() ? result_.verdict.status : core::status::error);
 }
 
 bool session::report() const {
   if (options.parent_socket) {
-    return send_packet(*options.parent_socket, packet_kind::result, to_json(result_));
+    return send_packet(*options.parent_socket, packet_kind::result, core::to_json(result_));
   }
   if (options.json) {
-    write_all(stderr, to_text(result_));
-    return write_all(own_output(), to_json(result_));
+    write_all(stderr, core::to_text(result_));
+    return write_all(own_output(), core::to_json(result_));
   }
-  return write_all(result_.verdict.status == status::usage ? stderr : own_output(),
-                   to_text(result_));
+  return write_all(result_.verdict.status == core::status::usage ? stderr : own_output(),
+                   core::to_text(result_));
 }
 
 void session::kill_child() {
@@ -146,12 +159,14 @@ void session::watch() {
   // The lock is never released. Otherwise the lesson's thread could wake up when the child is
   // killed, and report that as the cause.
   const std::scoped_lock lock{mutex_};
-  result_.verdict = verdict_of("timeout", sample::format("timed out after {} s in the step \"{}\"",
-                                                         options.limit_seconds(), step_));
+  result_.verdict =
+      core::verdict_of("timeout", core::format("timed out after {} s in the step \"{}\"",
+                                               options.limit_seconds(), step_));
   result_.verdict.step = step_;
-  static_cast<void>(finished_ ? write_all(stderr, to_text(result_)) : report());
+  result_.checks = checks;
+  static_cast<void>(finished_ ? write_all(stderr, core::to_text(result_)) : report());
   leave_nothing();
-  std::_Exit(static_cast<int>(status::error));
+  std::_Exit(static_cast<int>(core::status::error));
 }
 
-} // namespace sample
+} // namespace runner

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <core/result.hpp>
-#include <partner/leftover_files.hpp>
+#include <runner/leftover_files.hpp>
 #include <runner/options.hpp>
 #include <runner/profiler_range.hpp>
+#include <sample/harness.hpp>
 
 #include <sys/types.h>
 
@@ -16,42 +17,41 @@
 #include <string>
 #include <vector>
 
-namespace sample {
+namespace runner {
 
-class session {
+class session : public sample::harness {
 public:
-  session(const identity& self, sample::options chosen, std::vector<std::string> command_line);
+  session(const identity& self, runner::options chosen, std::vector<std::string> command_line);
 
   const identity who;
-  const sample::options options;
+  const runner::options options;
   const std::vector<std::string> arguments;
-  std::atomic<pid_t> child = 0;   // started and not yet reaped
-  bool child_unheard = false;     // started and not joined
-  bool peer_link_suspect = false; // see context::suspect_peer_link
-  unsigned default_halvings = 0;  // see context::elements
+  std::atomic<pid_t> child = 0; // started and not yet reaped
+  bool child_unheard = false;   // started and not joined
 
-  void print(const std::string& line) const;
+  void print(const std::string& line) const override;
+  void begin_step(const std::string& text) override;
+  std::size_t bytes_that_fit(const sample::footprint& need) override;
+  [[nodiscard]] bool is_mig_instance(int ordinal) const override;
+  [[nodiscard]] bool is_confidential() const override;
+  void remove_at_exit(const std::string& path) override;
 
   /// Also restarts the watchdog's clock for the step, and begins its range in a profiler.
   void set_step(const std::string& text);
   [[nodiscard]] std::string step() const;
 
-  void set_device(const gpu& device);
-  [[nodiscard]] gpu device() const;
-
-  void add_checks(std::uint64_t count);
-  [[nodiscard]] std::uint64_t checks() const;
+  void set_started(const core::gpu& which);
+  [[nodiscard]] core::gpu started() const;
 
   /// One round's value.
-  void add_measurement(const std::string& name, const metric& round);
+  void add_measurement(const std::string& name, const core::metric& value);
   void plot(const std::string& name, const std::string& unit, double value);
 
   /// For the parent of a two-process sample, before it starts a thread.
   void watch_leftover_files() { leftovers_.emplace(); }
-  void remove_at_exit(const std::string& path);
 
   /// Cleans up, reports the verdict and returns the exit code. Only the first call reports.
-  int finish(verdict end);
+  int finish(core::verdict end);
 
   void kill_child();
 
@@ -67,16 +67,15 @@ private:
   void leave_nothing();
 
   mutable std::mutex mutex_;
-  result result_;
-  std::map<std::string, std::vector<metric>> rounds_;
+  core::result result_;
+  std::map<std::string, std::vector<core::metric>> rounds_;
   std::optional<leftover_files> leftovers_;
   std::string step_;
   std::optional<profiler_range> range_;
   clock::time_point started_ = clock::now();
   std::atomic<clock::time_point> step_started_ = started_;
+  unsigned halvings_ = 0; // of the default size, to make it fit
   bool finished_ = false;
 };
 
-session& session_of(const context& run);
-
-} // namespace sample
+} // namespace runner

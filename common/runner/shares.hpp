@@ -1,12 +1,10 @@
 #pragma once
 
-#include <cstddef>
-#include <functional>
+#include <sample/pattern.hpp>
 
-namespace sample {
+namespace runner {
 
-/// Calls work(first, size) for ranges that together cover [0, count), on several threads if there
-/// is enough to be worth it. It keeps making and checking data from being a sample's slow part.
-void in_shares(std::size_t count, const std::function<void(std::size_t, std::size_t)>& work);
+/// sample::in_shares, on several threads if the count is large enough for that to pay.
+void in_shares(std::size_t count, const sample::share& work);
 
-} // namespace sample
+} // namespace runner

@@ -1,15 +1,13 @@
 // Each copy holds a shared lock while it works, and an exclusive one during its turn.
 #include <runner/turn.hpp>
 
-#include <sample/turn.hpp>
-
 #include <fcntl.h>
 
 #include <cerrno>
 #include <chrono>
 #include <thread>
 
-namespace sample {
+namespace runner {
 namespace {
 
 int turns_file = -1;
@@ -44,12 +42,12 @@ void join_turns(int file) {
   lock_turns(F_RDLCK);
 }
 
-host_turn::host_turn() {
+void begin_turn() {
   lock_turns(F_UNLCK);
   lock_turns(F_WRLCK);
 }
 
-host_turn::~host_turn() {
+void end_turn() {
   if (turns_file >= 0) {
     lock_turns(F_UNLCK);
     std::this_thread::sleep_for(std::chrono::milliseconds{3});
@@ -57,4 +55,4 @@ host_turn::~host_turn() {
   }
 }
 
-} // namespace sample
+} // namespace runner

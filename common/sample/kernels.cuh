@@ -1,12 +1,23 @@
-// Work for lessons that are not about their kernels. Each takes one thread for each element.
+// A launch with one thread for each element, and work for lessons that are not about their kernels.
 #pragma once
 
 #include <sample/pattern.hpp>
 
-#include <cuda/hierarchy>
+#include <cuda/cmath>
+#include <cuda/launch>
 #include <cuda/std/span>
 
 namespace sample {
+
+/// cuda::distribute for a 64-bit count: that one takes an int, and overflows without a word.
+template <unsigned Threads>
+auto distribute(std::size_t count) {
+  const std::size_t blocks = cuda::ceil_div(count, std::size_t{Threads});
+  if (blocks > 0x7FFFFFFF) {
+    throw std::length_error{"a grid has at most 2^31 - 1 blocks"};
+  }
+  return cuda::make_config(cuda::grid_dims(blocks), cuda::block_dims<Threads>());
+}
 
 struct write_pattern {
   __device__ void operator()(pattern data, cuda::std::span<unsigned> out) const {

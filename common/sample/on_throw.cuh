@@ -1,27 +1,23 @@
 // An exception frees memory at once, whatever the GPU is still doing. These make that safe, and do
-// nothing otherwise. Declare them after the memory, so that they act before it is freed. This file
-// needs only CCCL.
+// nothing otherwise. Declare them after the memory. This file needs only CCCL.
 #pragma once
 
 #include <cuda/stream>
 
 #include <exception>
-#include <initializer_list>
 #include <vector>
 
 namespace sample {
 
-/// Waits for the streams. A buffer needs this only if a stream other than its own uses it.
-class wait_on_throw {
+/// Calls Tidy for each of the streams, if an exception ends the scope.
+template <auto Tidy>
+class on_throw {
 public:
-  wait_on_throw(std::initializer_list<cuda::stream_ref> streams) : streams_{streams} {}
-  wait_on_throw(const wait_on_throw&) = delete;
-  wait_on_throw& operator=(const wait_on_throw&) = delete;
-  ~wait_on_throw() {
-    if (std::uncaught_exceptions() > exceptions_) {
-      for (const cuda::stream_ref stream : streams_) {
-        cudaStreamSynchronize(stream.get());
-      }
+  on_throw(std::initializer_list<cuda::stream_ref> streams) : streams_{streams} {}
+  on_throw(const on_throw&) = delete;
+  ~on_throw() {
+    for (std::size_t i = 0; std::uncaught_exceptions() > exceptions_ && i < streams_.size(); ++i) {
+      Tidy(streams_[i].get());
     }
   }
 
@@ -30,33 +26,19 @@ private:
   int exceptions_ = std::uncaught_exceptions();
 };
 
-/// Ends a capture that is still open, and discards it. A stream that is left capturing never runs
-/// anything again, not even the frees of its buffers.
-class end_capture_on_throw {
-public:
-  explicit end_capture_on_throw(cuda::stream_ref stream) : stream_{stream} {}
-  end_capture_on_throw(const end_capture_on_throw&) = delete;
-  end_capture_on_throw& operator=(const end_capture_on_throw&) = delete;
-  ~end_capture_on_throw() {
-    if (std::uncaught_exceptions() > exceptions_ && is_capturing()) {
-      cudaGraph_t unfinished = nullptr;
-      if (cudaStreamEndCapture(stream_.get(), &unfinished) == cudaSuccess) {
-        cudaGraphDestroy(unfinished);
-      } else {
-        cudaGetLastError(); // such as a fork that was not joined: no news
-      }
-    }
+inline void discard_capture(cudaStream_t stream) {
+  cudaGraph_t unfinished = nullptr;
+  if (cudaStreamEndCapture(stream, &unfinished) == cudaSuccess) {
+    cudaGraphDestroy(unfinished);
+  } else {
+    cudaGetLastError(); // no capture was open, or it had a fork that was not joined: no news
   }
+}
 
-private:
-  [[nodiscard]] bool is_capturing() const {
-    auto status = cudaStreamCaptureStatusNone;
-    cudaStreamIsCapturing(stream_.get(), &status);
-    return status != cudaStreamCaptureStatusNone;
-  }
+/// A buffer needs this only if a stream other than its own uses it.
+using wait_on_throw = on_throw<cudaStreamSynchronize>;
 
-  cuda::stream_ref stream_;
-  int exceptions_ = std::uncaught_exceptions();
-};
+/// A stream that is left capturing never runs anything again, not even the frees of its buffers.
+using end_capture_on_throw = on_throw<discard_capture>;
 
 } // namespace sample

@@ -8,15 +8,16 @@ namespace sample {
 ///
 ///   owner<cudaGraph_t, cudaGraphDestroy> graph;
 ///   check(cudaGraphCreate(graph.put(), 0));
-template <class Handle, auto Destroy>
+template <class Handle, auto Destroy, Handle None = Handle{}>
 class owner {
 public:
   owner() = default;
-  owner(owner&& other) noexcept : handle_{std::exchange(other.handle_, {})} {}
-  owner& operator=(owner&&) = delete;
+  explicit owner(Handle handle) : handle_{handle} {}
+  owner(owner&& other) noexcept : handle_{other.release()} {}
   ~owner() { reset(); }
 
   [[nodiscard]] Handle get() const { return handle_; }
+  [[nodiscard]] Handle release() { return std::exchange(handle_, None); }
 
   [[nodiscard]] Handle* put() {
     reset();
@@ -24,13 +25,25 @@ public:
   }
 
   void reset() {
-    if (handle_ != Handle{}) {
-      Destroy(std::exchange(handle_, {}));
+    if (handle_ != None) {
+      Destroy(release());
     }
   }
 
 private:
-  Handle handle_{};
+  Handle handle_ = None;
+};
+
+/// Calls `undo`, which must not throw, at the end of the scope.
+template <class Undo>
+class finally {
+public:
+  explicit finally(Undo undo) : undo_{std::move(undo)} {}
+  finally(const finally&) = delete;
+  ~finally() { undo_(); }
+
+private:
+  Undo undo_;
 };
 
 } // namespace sample

@@ -1,87 +1,91 @@
-// The other process of a two-process sample.
+// The other process of a two-process lesson.
 #pragma once
 
+#include <sample/child_process.hpp>
 #include <sample/context.hpp>
 
-#include <unistd.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 
-#include <cstddef>
-#include <span>
-#include <string>
-#include <type_traits>
-#include <utility>
+#include <csignal>
 
 namespace sample {
 
-/// Owns a file descriptor.
-class descriptor {
-public:
-  descriptor() = default;
-  explicit descriptor(int fd) : fd_{fd} {}
-  descriptor(descriptor&& other) noexcept : fd_{std::exchange(other.fd_, -1)} {}
-  descriptor& operator=(descriptor&& other) noexcept {
-    std::swap(fd_, other.fd_);
-    return *this;
-  }
-  ~descriptor() {
-    if (fd_ >= 0) {
-      ::close(fd_);
+/// The runner has a subclass, which also carries the child's steps and verdict.
+struct conversation {
+
+  std::pair<pid_t, descriptor> other; // the pid is 0 for a parent, and for a child that has ended
+
+  explicit conversation(std::pair<pid_t, descriptor> with) : other{std::move(with)} {}
+  virtual ~conversation() {
+    if (other.first != 0 && kill(other.first, SIGKILL) == 0) {
+      waitpid(other.first, nullptr, 0);
     }
   }
+  virtual bool send(const std::string& bytes, int file) {
+    return send_message(other.second.get(), bytes, file);
+  }
+  virtual message receive() { return receive_message(other.second.get()); }
+  virtual std::uint64_t join() { // how many checks that is worth
 
-  [[nodiscard]] int get() const { return fd_; }
-
-private:
-  int fd_ = -1;
+    int how = 0;
+    return waitpid(std::exchange(other.first, 0), &how, 0) > 0 && how == 0 ? 1 : 0;
+  }
 };
 
-/// Every wait is under the run's watchdog. If the child fails, dies or sends something unexpected,
-/// the parent's next receive or join throws; if the parent dies, the kernel kills the child.
+inline conversation* (*start_conversation)() = [] { return new conversation{start_child()}; };
+
+/// If the child fails or dies, the parent's next call throws. If the parent dies, the child does.
 class partner {
 public:
-  /// In the parent: starts this program afresh, to run the child function given to sample::main.
-  /// CUDA does not survive a plain fork. Declare the partner after whatever it borrows, so that a
-  /// failure ends the child first.
-  explicit partner(const context& run);
+  /// Starts the child. Declare it after what it borrows, so that a failure ends the child first.
+  explicit partner(const context& run) : run_{run}, talk_{start_conversation()} {}
 
-  /// In the child: the runner makes the parent's stand-in from the inherited socket.
-  partner(const context& run, descriptor socket);
+  /// The child's view of its parent.
+  partner(const context& run, conversation* parent) : run_{run}, talk_{parent} {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+  }
+  partner(const context& run, int socket)
+      : partner{run, new conversation{{0, descriptor{socket}}}} {}
 
-  partner(const partner&) = delete;
-  partner& operator=(const partner&) = delete;
-  ~partner();
-
+  /// The other process gets a descriptor of its own for `file`.
   template <class T>
-  void send(const T& value) {
+  void send(const T& value, const descriptor& file = {}) {
     static_assert(std::is_trivially_copyable_v<T>);
-    send_bytes(std::as_bytes(std::span{&value, 1}), -1);
+    insist(talk_->send({reinterpret_cast<const char*>(&value), sizeof(T)}, file.get()), "has gone");
   }
 
+  /// If a descriptor comes with the value, give the put() of its new owner.
   template <class T>
-  T receive() {
-    static_assert(std::is_trivially_copyable_v<T>);
+  T receive(int* file = nullptr) {
+    message got = talk_->receive();
+    insist(got.bytes.size() == sizeof(T) && (got.file.get() < 0) == (file == nullptr),
+           format("sent {} bytes and {} descriptor; expected {} bytes and {} descriptor",
+                  got.bytes.size(), got.file.get() < 0 ? "no" : "a", sizeof(T), file ? "a" : "no"));
+    if (file != nullptr) {
+      *file = got.file.release();
+    }
     T value{};
-    receive_bytes(std::as_writable_bytes(std::span{&value, 1}), false);
+    got.bytes.copy(reinterpret_cast<char*>(&value), sizeof(T));
     return value;
   }
 
-  /// The other process gets a descriptor of its own for the same file.
-  void send_descriptor(const descriptor& file) { send_bytes({}, file.get()); }
-  descriptor receive_descriptor() { return receive_bytes({}, true); }
-
-  /// Waits for the child to pass and exit. A parent that does not call this cannot pass.
-  void join();
+  /// Waits for the child to pass and exit.
+  void join() {
+    const std::uint64_t checks = talk_->join();
+    insist(checks > 0, "failed");
+    run_.harness.checks += checks;
+  }
 
 private:
-  struct message;
+  static void insist(bool holds, const std::string& otherwise) {
+    if (!holds) {
+      throw failure{"partner_failed", "the other process " + otherwise};
+    }
+  }
 
-  void send_bytes(std::span<const std::byte> bytes, int fd);
-  descriptor receive_bytes(std::span<std::byte> bytes, bool with_descriptor);
-  message next_message();
-
-  session* session_;
-  descriptor socket_;
-  std::string child_step_;
+  context run_;
+  std::unique_ptr<conversation> talk_;
 };
 
 } // namespace sample

@@ -3,40 +3,78 @@
 
 #include <cuda/version>
 
-static_assert(CCCL_VERSION >= 3002000,
-              "The samples need CCCL 3.2 or newer, but an older copy, probably the CUDA Toolkit's "
-              "own, comes first on the include path.");
+static_assert(CCCL_VERSION >= 3002000, "CCCL 3.2 or newer must come first on the include path.");
 
-#include <sample/check.cuh>
-#include <sample/context.hpp>
-#include <sample/current_device.cuh>
-#include <sample/distribute.cuh>
-#include <sample/finally.hpp>
-#include <sample/guarded.cuh>
 #include <sample/kernels.cuh>
 #include <sample/on_throw.cuh>
+#include <sample/output.cuh>
 #include <sample/owner.hpp>
-#include <sample/read_back.cuh>
-#include <sample/runner.hpp>
-#include <sample/timing.hpp>
-
-#include <array>
-#include <vector>
+#include <sample/partner.hpp>
 
 namespace sample {
 namespace { // NOLINT(misc-anonymous-namespace-in-header): each program needs its own probe
 
-// It is built with the sample's own flags, so it has code for a GPU exactly when the sample does.
 __global__ void probe() {}
 
-/// A sample's main function. A two-process sample also names what its child runs.
-[[maybe_unused]] int main(int argc, char** argv, lesson parent, child_lesson child = nullptr,
-                          const std::vector<flag>& flags = {}) {
-  const auto start = [](int ordinal) {
-    constexpr std::array architectures{__CUDA_ARCH_LIST__};
-    return start_gpu(ordinal, reinterpret_cast<const void*>(&probe), architectures);
+// Without the runner there are no flags, no watchdog and no diagnosis.
+int run_alone(const auto& body, const char* passed) try {
+  harness alone;
+  const context run{alone};
+  const cudaError_t started = cudaSetDevice(0);
+  run.require(started != cudaErrorInsufficientDriver && started != cudaErrorNoDevice,
+              "a GPU, and a driver for this toolkit", cudaGetErrorName(started));
+  check(started);
+  body(run);
+  if (alone.checks == 0) {
+    throw std::logic_error{"the sample checked nothing"};
+  }
+  alone.print(format(passed, alone.checks.load()));
+  return 0;
+} catch (const std::exception& thrown) {
+  const auto* known = dynamic_cast<const failure*>(&thrown);
+  const bool skip = known != nullptr && known->code == std::string_view{"unsupported"};
+  std::printf("%s: %s\n", skip ? "SKIP" : "FAIL", thrown.what());
+  return skip ? 77 : 1;
+}
+
+/// A lesson's main function.
+[[maybe_unused]] int main(int argc, char** argv, lesson test, const std::vector<flag>& flags = {}) {
+  this_program.test = test;
+  this_program.flags.insert(this_program.flags.begin(), flags.begin(), flags.end());
+  this_program.kernel = reinterpret_cast<const void*>(&probe);
+  this_program.architectures = {__CUDA_ARCH_LIST__};
+  this_program.cuda_error_in = [](const std::exception& thrown) {
+    const auto* error = dynamic_cast<const cuda::cuda_error*>(&thrown);
+    return error == nullptr ? 0 : static_cast<int>(error->status());
   };
-  return run_program(argc, argv, {this_sample, start, parent, child, flags, cuda_error_in});
+  if (this_program.runner != nullptr) {
+    return this_program.runner(argc, argv);
+  }
+  if (argc > 1) {
+    std::fputs("Only a build by add_sample() takes flags.\n", stderr);
+    return 2;
+  }
+  const auto both = [](const context& run) {
+    this_program.test(run);
+    this_program.benchmark(run);
+  };
+  return run_alone(both, "PASS: {} checks");
+}
+
+/// The same for a lesson in two processes, which also names what its child runs.
+template <class Partner>
+int main(int argc, char** argv, lesson test, void (*child)(const context&, Partner&),
+         const std::vector<flag>& flags = {}) {
+  this_program.child = child;
+  if (this_program.runner == nullptr && argc == 2 &&
+      std::string_view{argv[1]}.starts_with("--parent-socket=")) {
+    const auto body = [&](const context& run) {
+      Partner parent{run, std::stoi(std::strchr(argv[1], '=') + 1)};
+      child(run, parent);
+    };
+    return run_alone(body, "   ok: the child's {} checks");
+  }
+  return main(argc, argv, test, flags);
 }
 
 } // namespace

@@ -6,7 +6,7 @@
 
 #include <set>
 
-using sample::gpu_link;
+using core::gpu_link;
 
 TEST_CASE("the links in the first release's names") {
   CHECK(shakedown::link_in_name("pool_0_to_12") == gpu_link{"pool", 0, 12});
@@ -18,21 +18,21 @@ TEST_CASE("the links in the first release's names") {
 }
 
 TEST_CASE("the command reads what a sample writes") {
-  const sample::result written{
+  const core::result written{
       .name = "one",
       .seed = 7,
       .checks = 2,
-      .device = sample::gpu{3, "A GPU", "GPU-3"},
+      .device = core::gpu{3, "A GPU", "GPU-3"},
       .metrics = {
-          {"any name", {1.5, "GB/s", sample::better::lower, 0.25, gpu_link{"k", 4, 3, true}}}}};
-  const shakedown::result read = shakedown::read_sample_output(sample::to_json(written));
+          {"any name", {1.5, "GB/s", core::better::lower, 0.25, gpu_link{"k", 4, 3, true}}}}};
+  const shakedown::result read = shakedown::read_sample_output(core::to_json(written));
   CHECK(read.sample == "one");
   CHECK(read.ordinal == 3);
   CHECK(read.seed == 7);
-  CHECK(read.status == sample::status::pass);
-  const sample::metric& speed = read.metrics.at("any name");
+  CHECK(read.status == core::status::pass);
+  const core::metric& speed = read.metrics.at("any name");
   CHECK(speed.value == 1.5);
-  CHECK(speed.direction == sample::better::lower);
+  CHECK(speed.direction == core::better::lower);
   CHECK(speed.noise == 0.25);
   CHECK(speed.link == gpu_link{"k", 4, 3, true});
 }
@@ -56,7 +56,7 @@ TEST_CASE("a stored finding is a mistake in the set-up if its own row says so") 
 TEST_CASE("each row of the table is whole, and stands once") {
   std::set<std::string_view> keys;
   std::set<int> errors;
-  for (const sample::code_row& row : sample::code_table) {
+  for (const core::code_row& row : core::code_table) {
     CAPTURE(std::string{row.key});
     CHECK(keys.insert(row.key).second);
     CHECK(keys.contains(row.name())); // a case follows its code

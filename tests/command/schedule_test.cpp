@@ -76,7 +76,7 @@ TEST_CASE("a soak of any length is summed up from all of its rounds") {
   recorder record{run};
   for (int round = 0; round < 100'000; ++round) {
     record.add({.sample = "one",
-                .status = sample::status::pass,
+                .status = core::status::pass,
                 .metrics = {{"rate", {1.0 * round, "GB/s"}}}},
                false);
   }

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness import ROOT, load
 
-TABLE = ROOT / "common/sample/code_table.hpp"
+TABLE = ROOT / "common/core/code_table.hpp"
 
 
 def test_the_page_is_what_the_table_gives() -> None:
@@ -33,10 +33,18 @@ def test_something_gives_every_row() -> None:
     assert [key for key, rest in rows if f'"{key}"' not in text and "cudaError" not in rest] == []
 
 
+def test_every_code_that_a_lesson_throws_is_a_row() -> None:
+    files = [*ROOT.glob("samples/*/*/*"), *ROOT.glob("common/sample/*"), *ROOT.glob("common/bench/*")]
+    text = "".join(file.read_text(encoding="utf-8") for file in files if file.is_file())
+    thrown = set(re.findall(r'(?:failure|return )\{\s*"([\w:]+)",', text))
+    assert len(thrown) > 10
+    assert thrown <= set(re.findall(r'code_row\{\s*"([\w:]+)"', TABLE.read_text()))
+
+
 def test_a_typo_does_not_compile(tmp_path: Path) -> None:
     def compile_with(key: str) -> subprocess.CompletedProcess[str]:
         source = tmp_path / "use.cpp"
-        source.write_text(f'#include <sample/code.hpp>\nauto it = sample::verdict_of("{key}", "");')
+        source.write_text(f'#include <core/code.hpp>\nauto it = core::verdict_of("{key}", "");')
         line = [
             os.environ["CUDACXX"],
             "-std=c++20",

@@ -5,16 +5,16 @@
 #include <array>
 
 TEST_CASE("printable keeps text, and nothing that could drive a terminal or reorder a line") {
-  CHECK(sample::printable("caf\xc3\xa9 \xf0\x9f\x96\xa5") == "caf\xc3\xa9 \xf0\x9f\x96\xa5");
-  CHECK(sample::printable("a\nb\x1b[31m") == "a?b?[31m");
-  CHECK(sample::printable("\xc2\x9b") == "??");      // the one-character escape
-  CHECK(sample::printable("\xc0\x80\xff") == "???"); // overlong, and no UTF-8 at all
-  CHECK(sample::printable("\xe2\x82") == "??");      // cut short
+  CHECK(core::printable("caf\xc3\xa9 \xf0\x9f\x96\xa5") == "caf\xc3\xa9 \xf0\x9f\x96\xa5");
+  CHECK(core::printable("a\nb\x1b[31m") == "a?b?[31m");
+  CHECK(core::printable("\xc2\x9b") == "??");      // the one-character escape
+  CHECK(core::printable("\xc0\x80\xff") == "???"); // overlong, and no UTF-8 at all
+  CHECK(core::printable("\xe2\x82") == "??");      // cut short
 }
 
 TEST_CASE("a UUID is written as nvidia-smi writes it") {
   constexpr std::array<char, 16> bytes{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, '\xff'};
-  CHECK(sample::uuid_text(bytes) == "GPU-00010203-0405-0607-0809-0a0b0c0d0eff");
+  CHECK(core::uuid_text(bytes) == "GPU-00010203-0405-0607-0809-0a0b0c0d0eff");
 }
 
 TEST_CASE("a shell reads a word back as the text") {

@@ -24,6 +24,7 @@ def built(prefix: Path, tmp_path_factory: pytest.TempPathFactory) -> Path:
     folder = tmp_path_factory.mktemp("away").resolve()
     copy = shutil.copytree(ROOT / "samples/graphs/graph_builder", folder / "my copy")
     site = shutil.copytree(prefix / "share/shakedown/samples/basics/vector_add", folder / "site")
+    shutil.copy(Path(__file__).with_name("site_check.cu"), site / "main.cu")
     (site / "CMakeLists.txt").write_text(f"""
         cmake_minimum_required(VERSION 3.25)
         project(site_check LANGUAGES NONE)

@@ -56,9 +56,8 @@ def test_it_builds_with_nothing_of_ours(project: Path) -> None:
         assert succeed(project / "build/starter").startswith("Squared 1000003 numbers on ")
 
 
-def test_each_header_and_the_page_s_code_build_in_it(project: Path) -> None:
-    sources = {"page.cu": re.search(r"```cpp\n(.*?)```", PAGE, re.DOTALL)[1]}
-    shutil.copy(ROOT / "common/sample/owner.hpp", project)
+def test_each_header_builds_in_it(project: Path) -> None:
+    sources = {}
     for files in ROWS:
         folder = files[0].stem  # a row must not lean on the files of another
         (project / folder).mkdir()

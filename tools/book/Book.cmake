@@ -1,7 +1,12 @@
-# The book's command, and with SHAKEDOWN_BOOK the target that makes it. Neither needs a compiler.
+# The book's command, and the targets that use it. None needs a compiler.
 find_program(SHAKEDOWN_PYTHON python3 DOC "The Python 3.10+ to try first")
 set(book_command bash "${CMAKE_CURRENT_LIST_DIR}/run.sh" "${CMAKE_BINARY_DIR}/book-tools"
     "${SHAKEDOWN_PYTHON}" "${PROJECT_SOURCE_DIR}")
+
+if(PROJECT_IS_TOP_LEVEL)
+  add_custom_target(single_files COMMAND ${book_command} single "${CMAKE_BINARY_DIR}/single"
+                    USES_TERMINAL VERBATIM)
+endif()
 
 if(SHAKEDOWN_BOOK)
   add_custom_target(book ALL

@@ -1,11 +1,11 @@
-"""The command line, which the targets `book` and `docs` use."""
+"""The command line, which the targets `book`, `docs` and `single_files` use."""
 
 import argparse
 import sys
 from pathlib import Path
 
-from . import BookError, committed, site
-from .lessons import read_chapters
+from . import BookError, committed, single_files, site
+from .lessons import lessons_of, read_chapters
 
 
 def main() -> int:
@@ -17,10 +17,17 @@ def main() -> int:
     make = commands.add_parser("site", help="make the book")
     make.add_argument("work", type=Path, help="a folder for what Sphinx reads and writes")
     make.add_argument("out", type=Path, help="the folder of the book, which is replaced")
+    single = commands.add_parser("single", help="write each lesson as a single file")
+    single.add_argument("out", type=Path, help="the folder for them")
     args = parser.parse_args()
 
     root = args.root.resolve()
     chapters = read_chapters(root)
+    if args.command == "single":
+        single_files.write(root, lessons_of(chapters), args.out)
+        print(f"Each folder in {args.out} has one lesson")
+        return 0
+
     pages = committed.make_pages(root, chapters)
     if args.command == "site":
         site.build(root, chapters, pages, args.work.resolve(), args.out.resolve())

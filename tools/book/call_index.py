@@ -63,9 +63,9 @@ def _users(root: Path, lessons: list[Lesson]) -> dict[str, list[str]]:
             word = re.escape(name.rpartition("::")[2].strip(".()"))
             spoken_of = any(re.search(rf"\b{word}\b", span) for span in spans)
             users[name].append(f"**{link}**" if spoken_of else link)
-    for header in sorted(root.glob("common/sample/*")):
+    for header in sorted([*root.glob("common/sample/*"), *root.glob("common/bench/*")]):
         for name in calls_in(header.read_text(encoding="utf-8")) - users.keys():
-            users[name].append(f"[{header.name}](../common/sample/{header.name})")
+            users[name].append(f"[{header.name}](../{header.relative_to(root)})")
     return users
 
 

@@ -5,10 +5,10 @@ import re
 from . import cpp
 from .calls import calls_in
 
-_INCLUDE = r'#include (<sample/|"(measure|proof)\.cuh")|namespace \{$|\} // namespace$'
+_INCLUDE = r'#include (<sample/|<bench/|"proof\.cuh")'
 _STATEMENT = (
-    r"run\.(step|note|require|metric|rate|latency|speedup|suspect_peer_link|remove_at_exit)\("
-    r"|\w+\.expect\w*\(|(measure|proof)::\w+(<.*>)?\(|const sample::guarded\b"
+    r"run\.(step|note|require|harness)\b|\w+\.expect\w*\(|proof::\w+(<.*>)?\("
+    r"|bench::(report|expect_on_gpu)\(|const sample::(guarded|output)\b"
 )
 
 

@@ -1,17 +1,17 @@
 // Prints docs/error-codes.md.
-#include <sample/code_table.hpp>
-#include <sample/format.hpp>
+#include <core/code_table.hpp>
+#include <core/format.hpp>
 
 #include <iostream>
 #include <string>
 
 namespace {
 
-using sample::code_group;
-using sample::severity;
+using core::code_group;
+using core::severity;
 
 constexpr std::string_view introduction =
-    R"(<!-- Made from common/sample/code_table.hpp by: cmake --build build --target docs -->
+    R"(<!-- Made from common/core/code_table.hpp by: cmake --build build --target docs -->
 # Error codes
 
 Every sample that does not pass, and every finding of [`shakedown`](shakedown.md), has a `code`. The
@@ -80,17 +80,16 @@ std::string as_markdown(std::string_view text) {
 int main() {
   std::cout << introduction;
   std::string_view heading;
-  for (const sample::code_row& row : sample::code_table) {
+  for (const core::code_row& row : core::code_table) {
     if (heading != heading_of(row.group)) {
       heading = heading_of(row.group);
       std::cout << "\n## " << heading
                 << "\n\n| Code | Severity | Cause | Next |\n|---|---|---|---|\n";
     }
     const int number = row.cuda_error;
-    std::cout << sample::format("| `{}`{} | {} | {} | {} |\n", row.name(),
-                                number == 0 ? "" : sample::format(" ({})", number),
-                                word_for(row.severity), as_markdown(row.cause),
-                                as_markdown(row.next));
+    std::cout << core::format(
+        "| `{}`{} | {} | {} | {} |\n", row.name(), number == 0 ? "" : core::format(" ({})", number),
+        word_for(row.severity), as_markdown(row.cause), as_markdown(row.next));
   }
   return std::cout.flush() ? 0 : 1;
 }

@@ -7,5 +7,5 @@ add_sample(device_algorithms TOPIC algorithms ORDER 700
   SUMMARY "Sort, scan and select with CUB, on a stream and a pool")
 
 add_mistake(one_call SUMMARY "Call the algorithm only once, with no scratch"
-  REPLACE "sample::check(call(scratch.data(), bytes));" WITH ""
+  REPLACE "check(call(scratch.data(), bytes));" WITH ""
   GIVES mismatch SAYS "the sorted keys")

@@ -1,7 +1,6 @@
 // An iterator can compute its elements as they are read, so several steps become one pass with no
 // buffer between them. Thrust waits after each call, unless its policy is par_nosync.
 // A pass proves that the fused and the separate steps agree, and that none of them waits.
-#include "measure.cuh"
 #include "proof.cuh"
 
 #include <sample/sample.cuh>
@@ -16,8 +15,6 @@
 #include <thrust/sequence.h>
 #include <thrust/system_error.h>
 #include <thrust/transform.h>
-
-namespace {
 
 using words = cuda::std::span<unsigned>;
 
@@ -42,50 +39,42 @@ void fused(cuda::stream_ref stream, words data, unsigned first) {
                     scaled + cuda::std::ssize(data), numbers, data.data(), cuda::std::bit_xor{});
 }
 
+// The test.
+auto after(sample::pattern start, unsigned passes) {
+  return sample::pure{[=](std::size_t i) {
+    unsigned x = start(i);
+    for (unsigned pass = 1; pass <= passes; ++pass) {
+      x = scale{}(x) ^ static_cast<unsigned>(pass + i);
+    }
+    return x;
+  }};
+}
+
 void fused_iterators(const sample::context& run) try {
   const cuda::device_ref device = cuda::devices[run.device()];
-  const std::size_t n =
-      run.elements<unsigned>({.device = 2, .host = 1, .default_bytes = 128'000'012});
+  const std::size_t n = run.elements<unsigned>({.device = 2, .host = 1});
   const sample::pattern start = run.pattern(0);
-  const auto after = [&](unsigned passes) {
-    return sample::pure{[=](std::size_t i) {
-      unsigned x = start(i);
-      for (unsigned pass = 1; pass <= passes; ++pass) {
-        x = scale{}(x) ^ static_cast<unsigned>(pass + i);
-      }
-      return x;
-    }};
-  };
 
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
-  auto memory =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
   auto spare = cuda::make_buffer<unsigned>(stream, pool.as_ref(), n, cuda::no_init);
-  const sample::guarded data{run, stream, memory};
+  const sample::output<unsigned> data{run, stream, pool.as_ref(), n};
   cuda::launch(stream, sample::distribute<256>(n), sample::write_pattern{}, start, data.span());
-  const auto in_steps = [&](unsigned pass) { separately(stream, data.span(), spare, pass); };
-  const auto at_once = [&](unsigned pass) { fused(stream, data.span(), pass); };
 
   run.step("1. Three algorithms, and then the same as one");
-  in_steps(1);
-  at_once(2);
-  data.expect("the data", after(2));
+  separately(stream, data.span(), spare, 1);
+  fused(stream, data.span(), 2);
+  data.expect("the data", after(start, 2));
 
   run.step("2. Neither waits, so a graph can capture them");
   proof::through_a_graph(stream, [&] {
-    in_steps(3);
-    at_once(4);
+    separately(stream, data.span(), spare, 3);
+    fused(stream, data.span(), 4);
   });
-
-  run.step("3. Time both");
-  const unsigned passes = measure::both(run, stream, n, 4, in_steps, at_once);
-  data.expect("the data after every pass", after(passes));
+  data.expect("the data", after(start, 4));
 } catch (const thrust::system_error& error) { // Thrust has an exception of its own
   throw cuda::cuda_error{static_cast<cudaError_t>(error.code().value()), error.what()};
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, fused_iterators);

@@ -7,5 +7,6 @@ add_sample(heat_solver TOPIC algorithms ORDER 715
   SUMMARY "Cool a hot plate: a stencil on one stream, and reports on another")
 
 add_mistake(in_place SUMMARY "Update the plate in place, while neighbours still read it"
-  REPLACE "advance{}, now, next);" WITH "advance{}, plate{memory.data(), side, side}, plate{memory.data(), side, side});"
+  REPLACE ", std::swap(now, next)) {\n    cuda::launch(stream, config, advance{}, now, next);"
+  WITH ") {\n    cuda::launch(stream, config, advance{}, now, now);"
   GIVES mismatch SAYS "the heat at each report")

@@ -21,8 +21,6 @@
 #include <utility>
 #include <vector>
 
-namespace {
-
 // Temperatures are fixed-point numbers, so the host can get exactly the same.
 using plate = cuda::std::mdspan<unsigned, cuda::std::dims<2>>;
 constexpr unsigned reports = 4;
@@ -45,51 +43,58 @@ struct advance {
   }
 };
 
+// After an even number of steps, the result is in `now`.
+void advance_by(cuda::stream_ref stream, unsigned steps, plate now, plate next) {
+  const dim3 blocks{static_cast<unsigned>(cuda::ceil_div(now.extent(1), 32)),
+                    static_cast<unsigned>(cuda::ceil_div(now.extent(0), 8))};
+  const auto config = cuda::make_config(cuda::grid_dims(blocks), cuda::block_dims<32, 8>());
+  for (unsigned step = 0; step < steps; ++step, std::swap(now, next)) {
+    cuda::launch(stream, config, advance{}, now, next);
+  }
+}
+
+// The solver waits only for the copy. The monitor sums that while the solver goes on.
+cudaError_t report_heat(cuda::stream_ref solver, cuda::stream_ref monitor,
+                        cuda::device_memory_pool_ref pool, cuda::std::span<unsigned> cells,
+                        cuda::std::span<unsigned> snapshot, std::uint64_t* heat) {
+  cuda::copy_bytes(solver, cells, snapshot,
+                   {.src_access_order = cuda::source_access_order::stream});
+  monitor.wait(solver);
+  const cuda::std::execution::prop scratch{cuda::mr::get_memory_resource, pool};
+  return cub::DeviceReduce::Sum(snapshot.data(), heat, snapshot.size(),
+                                cuda::std::execution::env{monitor, scratch});
+}
+
+// The test.
 void heat_solver(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
   const std::size_t wanted =
       run.elements<unsigned>({.device = 2 + reports, .host = 4, .default_bytes = 400'012});
   const auto side = std::max(static_cast<unsigned>(std::sqrt(wanted)), 31U);
   const std::size_t n = std::size_t{side} * side;
-  const auto config =
-      cuda::make_config(cuda::grid_dims(dim3{cuda::ceil_div(side, 32U), cuda::ceil_div(side, 8U)}),
-                        cuda::block_dims<32, 8>());
   const std::vector<unsigned> start = scene::hot_ring(run.pattern(0), side);
 
   cuda::device_memory_pool pool{device};
   const cuda::stream solver{device};
   const cuda::stream monitor{device};
 
-  run.step("1. Upload a plate of {0} x {0} cells", side);
-  auto memory =
-      cuda::make_buffer<unsigned>(solver, pool.as_ref(), n + sample::guard, cuda::no_init);
+  run.step("1. Upload a plate of {} x {} cells", side, side);
   auto spare = cuda::make_buffer<unsigned>(solver, pool.as_ref(), n, cuda::no_init);
-  auto snapshots = cuda::make_buffer<unsigned>(solver, pool.as_ref(), (reports * n) + sample::guard,
-                                               cuda::no_init);
-  auto sums = cuda::make_buffer<std::uint64_t>(monitor, pool.as_ref(), reports + sample::guard,
-                                               cuda::no_init);
+
+  const sample::output<unsigned> cells{run, solver, pool.as_ref(), n};
+  const sample::output<unsigned> kept{run, solver, pool.as_ref(), reports * n};
+  const sample::output<std::uint64_t> heat{run, monitor, pool.as_ref(), reports};
   const sample::wait_on_throw waiting{solver, monitor};
-  const sample::guarded cells{run, solver, memory};
-  const sample::guarded kept{run, solver, snapshots};
-  const sample::guarded heat{run, monitor, sums};
   cuda::copy_bytes(solver, start, cells.span());
   cells.expect("the plate at the start", [&](std::size_t i) { return start[i]; });
 
   run.step("2. Queue {} steps, and a report after every {}", reports * steps_between,
            steps_between);
-  const cuda::std::execution::prop scratch{cuda::mr::get_memory_resource, pool.as_ref()};
-  const cuda::std::execution::env on_monitor{cuda::stream_ref{monitor}, scratch};
-  plate now{memory.data(), side, side};
-  plate next{spare.data(), side, side};
   for (unsigned report = 0; report < reports; ++report) {
-    for (unsigned step = 0; step < steps_between; ++step, std::swap(now, next)) {
-      cuda::launch(solver, config, advance{}, now, next);
-    }
-    const cuda::std::span snapshot{snapshots.data() + (report * n), n};
-    cuda::copy_bytes(solver, cells.span(), snapshot,
-                     {.src_access_order = cuda::source_access_order::stream});
-    monitor.wait(solver);
-    sample::check(cub::DeviceReduce::Sum(snapshot.data(), sums.data() + report, n, on_monitor));
+    advance_by(solver, steps_between, plate{cells.data(), side, side},
+               plate{spare.data(), side, side});
+    sample::check(report_heat(solver, monitor, pool.as_ref(), cells.span(),
+                              kept.span().subspan(report * n, n), heat.data() + report));
   }
   monitor.sync(); // before the snapshots are freed, on the other stream
 
@@ -105,10 +110,8 @@ void heat_solver(const sample::context& run) {
   }
 }
 
-} // namespace
-
 int main(int argc, char** argv) {
   return sample::main(
-      argc, argv, heat_solver, nullptr,
+      argc, argv, heat_solver,
       {{"--picture", "FILE", "Write the plate as a PGM image; the file must be new"}});
 }

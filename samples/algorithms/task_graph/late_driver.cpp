@@ -3,7 +3,7 @@
 // first use. Your own program can link CUDA::cuda_driver, and leave this file out.
 #define CUDA_ENABLE_DEPRECATED // or naming such a function would be a warning
 
-#include <sample/code.hpp>
+#include <sample/harness.hpp>
 
 #include <cuda.h>
 
@@ -33,8 +33,7 @@ Function* find(const char* symbol) {
 // gives its verdict on the exception that was in flight.
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the linker chooses the name
 extern "C" [[noreturn]] void __wrap_abort() try {
-  throw sample::failure{
-      sample::verdict_of("cuda_error", "STF gave up; standard error has its reason")};
+  throw sample::failure{"cuda_error", "STF gave up; standard error has its reason"};
 } catch (...) {
   std::terminate();
 }

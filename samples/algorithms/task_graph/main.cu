@@ -1,7 +1,6 @@
 // With CUDA Experimental's STF, each task says what it reads and writes. The library infers the
 // dependencies from that, and here builds a CUDA graph in which independent tasks may overlap.
 // A pass proves that the graph gives what running the tasks one after another would.
-#include <sample/code.hpp>
 #include <sample/sample.cuh>
 
 #include <cuda/buffer>
@@ -12,15 +11,13 @@
 
 #include <vector>
 
-namespace {
-
 namespace stf = cuda::experimental::stf;
 using input = stf::slice<const unsigned>;
 using output = stf::slice<unsigned>;
 constexpr unsigned rounds = 3;
 
-void run_tasks(cuda::stream_ref stream, int ordinal, unsigned* state, unsigned* one,
-               unsigned* other, std::size_t n) {
+cudaError_t run_tasks(cuda::stream_ref stream, int ordinal, unsigned* state, unsigned* one,
+                      unsigned* other, std::size_t n) {
   stf::graph_ctx tasks;
 
   // STF tracks each logical datum, and would move it to wherever a task needs it.
@@ -44,27 +41,30 @@ void run_tasks(cuda::stream_ref stream, int ordinal, unsigned* state, unsigned* 
   // clang-format on
 
   // finalize() would launch it too, but in CCCL 3.2 it crashes if the instantiation fails.
-  sample::owner<cudaGraphExec_t, cudaGraphExecDestroy> runnable;
-  sample::check(cudaGraphInstantiate(runnable.put(), *tasks.finalize_as_graph()));
-  sample::check(cudaGraphLaunch(runnable.get(), stream.get()));
+  cudaGraphExec_t runnable = nullptr;
+  cudaError_t status = cudaGraphInstantiate(&runnable, *tasks.finalize_as_graph());
+  if (status == cudaSuccess) {
+    status = cudaGraphLaunch(runnable, stream.get());
+    cudaGraphExecDestroy(runnable); // a launch that is under way still completes
+  }
+  return status;
 }
 
+// The test.
 void task_graph(const sample::context& run) try {
   const cuda::device_ref device = cuda::devices[run.device()];
   const std::size_t n = run.elements<unsigned>({.device = 3, .host = 3});
 
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
-  auto memory =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
   auto left = cuda::make_buffer<unsigned>(stream, pool.as_ref(), n, cuda::no_init);
   auto right = cuda::make_buffer<unsigned>(stream, pool.as_ref(), n, cuda::no_init);
-  const sample::guarded x{run, stream, memory};
+  const sample::output<unsigned> x{run, stream, pool.as_ref(), n};
   cuda::launch(stream, sample::distribute<256>(n), sample::write_pattern{}, run.pattern(0),
                x.span());
 
   run.step("1. Submit {} rounds of a fork and a join, with no event and no edge", rounds);
-  run_tasks(stream, device.get(), memory.data(), left.data(), right.data(), n);
+  sample::check(run_tasks(stream, device.get(), x.data(), left.data(), right.data(), n));
 
   run.step("2. Do the same in order, on the host");
   std::vector<unsigned> now = run.pattern(0).take(n);
@@ -76,10 +76,8 @@ void task_graph(const sample::context& run) try {
   }
   x.expect("the state", [&](std::size_t i) { return now[i]; });
 } catch (const stf::cuda_exception& error) { // STF has an exception of its own
-  throw sample::failure{sample::verdict_of("cuda_error", error.what())};
+  throw sample::failure{"cuda_error", error.what()};
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, task_graph);

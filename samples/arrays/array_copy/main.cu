@@ -9,8 +9,6 @@
 #include <utility>
 #include <vector>
 
-namespace {
-
 using array = sample::owner<cudaArray_t, cudaFreeArray>;
 
 // One end of a copy: an array and a position in it, or a square of linear memory.
@@ -97,8 +95,6 @@ void array_copy(const sample::context& run) {
   copy_square(stream, at(memory.get(), side), in(third, 0, 2), side);
   expect_tile("the third array", third, 0, 2);
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, array_copy);

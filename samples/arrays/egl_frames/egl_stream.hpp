@@ -2,7 +2,6 @@
 // program also starts where there is none.
 #pragma once
 
-#include <sample/code.hpp>
 #include <sample/format.hpp>
 
 #include <EGL/egl.h>
@@ -32,9 +31,10 @@ template <class Pointer, class... Args>
 auto call(const char* name, Args... args) {
   const auto result = find<Pointer>(name)(args...);
   if (!result) {
-    throw sample::failure{
-        sample::verdict_of("egl_error", sample::format("{} failed with EGL error {:#x}", name,
-                                                       find<PFNEGLGETERRORPROC>("eglGetError")()))};
+    throw sample::failure{"egl_error",
+                          sample::format("{} failed with EGL error {}", name,
+                                         sample::show(static_cast<std::uint16_t>(
+                                             find<PFNEGLGETERRORPROC>("eglGetError")())))};
   }
   return result;
 }

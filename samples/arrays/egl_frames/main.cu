@@ -16,8 +16,6 @@
 #include <chrono>
 #include <thread>
 
-namespace {
-
 constexpr unsigned width = 1001; // pixels of four bytes; a row is shorter than its pitch
 constexpr unsigned frames = 3;
 constexpr unsigned patience_us = 10'000'000;
@@ -127,17 +125,11 @@ void egl_frames(const sample::context& run) {
   }
 }
 
-} // namespace
-
 #else
-
-namespace {
 
 void egl_frames(const sample::context& run) {
   run.require(false, "EGL's headers when it is built", "no <EGL/egl.h>");
 }
-
-} // namespace
 
 #endif
 

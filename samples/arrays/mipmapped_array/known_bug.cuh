@@ -2,7 +2,6 @@
 // or past 4 GiB. The same copy from device memory is right, which is the workaround.
 #pragma once
 
-#include <sample/code.hpp>
 #include <sample/sample.cuh>
 
 #include <cuda/devices>
@@ -58,8 +57,8 @@ inline void upload_past_4_gib(const sample::context& run) {
   const std::vector<unsigned> upload = run.pattern(2).take(texels);
   sample::check(cudaMemcpy2DToArray(second, 0, 0, upload.data(), row, row, 1, cudaMemcpyDefault));
   if (read(second) == run.pattern(1).take(texels) && read(top).front() == upload.front()) {
-    throw sample::failure{sample::verdict_of(
-        "known_driver_bug", "an upload to level 1, which starts at 4 GiB, landed on level 0")};
+    throw sample::failure{"known_driver_bug",
+                          "an upload to level 1, which starts at 4 GiB, landed on level 0"};
   }
   run.expect_data("level 0", read(top), texels, run.pattern(0));
   run.expect_data("level 1", read(second), texels, run.pattern(2));

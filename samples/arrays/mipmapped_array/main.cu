@@ -12,8 +12,6 @@
 #include <cmath>
 #include <vector>
 
-namespace {
-
 struct read_level {
   __device__ void operator()(cudaTextureObject_t texture, unsigned level, std::size_t side,
                              unsigned* out) const {
@@ -90,10 +88,8 @@ void mipmapped_array(const sample::context& run) {
   }
 }
 
-} // namespace
-
 int main(int argc, char** argv) {
   return sample::main(
-      argc, argv, mipmapped_array, nullptr,
+      argc, argv, mipmapped_array,
       {{"--known-bug", "", "Tell whether this driver misplaces an upload past 4 GiB"}});
 }

@@ -10,8 +10,6 @@
 
 #include <cmath>
 
-namespace {
-
 using words = cuda::std::span<unsigned>;
 
 struct paint {
@@ -99,8 +97,6 @@ void texture_surface(const sample::context& run) {
   out.expect("the shifted image",
              [&](std::size_t i) { return data(i % side == side - 1 ? i : i + 1); });
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, texture_surface);

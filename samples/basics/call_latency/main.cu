@@ -2,11 +2,7 @@
 // microseconds, so time them in batches, many times over, and take turns, so that a burst of other
 // work on the host spoils a few trials of each and not all of one. The best trial is then steady.
 // A pass proves that every timed launch and copy took effect.
-#include "starts.cuh"
-
-#include <sample/capture.cuh>
-#include <sample/core_tour.hpp>
-#include <sample/numa.hpp>
+#include <bench/bench.cuh>
 #include <sample/sample.cuh>
 
 #include <cuda/buffer>
@@ -14,32 +10,31 @@
 #include <cuda/launch>
 #include <cuda/memory_pool>
 
-#include <chrono>
 #include <map>
-
-namespace {
 
 constexpr unsigned batch = 16;
 constexpr std::size_t piece = 128; // words in a small copy
 
+// Each copy has a piece of its own, so the size decides the number of trials.
+std::size_t count_trials(const sample::context& run) {
+  return cuda::ceil_div(
+      run.elements<unsigned>({.device = 1, .host = 2, .default_bytes = 2400U << 10U}),
+      batch * piece);
+}
+
 void call_latency(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
   const int node = sample::run_on_numa_node(device.attribute<cudaDevAttrHostNumaId>());
-  // Each copy has a piece of its own, so the size decides the number of trials.
-  const std::size_t trials = cuda::ceil_div(
-      run.elements<unsigned>({.device = 1, .host = 2, .default_bytes = 2400U << 10U}),
-      batch * piece);
+  const std::size_t trials = count_trials(run);
   const std::size_t n = (trials + 1) * batch * piece;
 
   cuda::device_memory_pool pool{device};
   cuda::pinned_memory_pool pinned{node};
   const cuda::stream stream{device};
   auto host = cuda::make_buffer<unsigned>(stream, pinned.as_ref(), n, cuda::no_init);
-  auto memory =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  auto word = cuda::make_buffer<unsigned>(stream, pool.as_ref(), 1 + sample::guard, cuda::no_init);
-  const sample::guarded copied{run, stream, memory};
-  const sample::guarded count{run, stream, word};
+
+  const sample::output<unsigned> copied{run, stream, pool.as_ref(), n};
+  const sample::output<unsigned> count{run, stream, pool.as_ref(), 1};
   cuda::launch(stream, sample::distribute<32>(1), sample::write_pattern{}, run.pattern(1),
                count.span());
   stream.sync();
@@ -48,8 +43,13 @@ void call_latency(const sample::context& run) {
   const auto launch = [&] {
     cuda::launch(stream, sample::distribute<32>(1), sample::increment{}, count.span());
   };
-  sample::runnable_graph graph;
-  sample::check(cudaGraphInstantiate(graph.put(), sample::capture(stream, launch).get()));
+  sample::owner<cudaGraph_t, cudaGraphDestroy> recorded;
+  const sample::end_capture_on_throw safety{stream};
+  sample::check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeThreadLocal));
+  launch();
+  sample::check(cudaStreamEndCapture(stream.get(), recorded.put()));
+  sample::owner<cudaGraphExec_t, cudaGraphExecDestroy> graph;
+  sample::check(cudaGraphInstantiate(graph.put(), recorded.get()));
   cuda::event event{device};
   std::size_t at = 0;
   const auto copy = [&] {
@@ -58,20 +58,19 @@ void call_latency(const sample::context& run) {
     at += piece;
   };
 
-  std::map<std::string, std::vector<double>> seconds;
+  std::map<std::string, bench::host_timer> timers;
   const auto time = [&](const char* name, const auto&... calls) {
-    const auto start = std::chrono::steady_clock::now();
-    for (unsigned i = 0; i < batch; ++i) {
-      (calls(), ...);
-    }
-    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-    seconds[name].push_back(taken.count());
+    timers[name].lap([&] {
+      for (unsigned i = 0; i < batch; ++i) {
+        (calls(), ...);
+      }
+    });
     stream.sync(); // or the next batch would pay for this one
   };
   const auto sync = [&] { stream.sync(); };
 
   std::size_t trial = 0; // the first is a warm-up
-  for (sample::core_tour tour; trial <= trials; ++trial) {
+  for (bench::core_tour tour; trial <= trials; ++trial) {
     tour.before_trial(); // a core that shares its hardware with a busy one is slow in every trial
     if (trial % 100 == 0) { // a step has a deadline, and on a shared GPU every wait is long
       run.step("1. Time each call in turn, in batches ({}%)", 100 * trial / trials);
@@ -85,16 +84,11 @@ void call_latency(const sample::context& run) {
   const auto launches = static_cast<unsigned>((trials + 1) * batch * 3);
   count.expect("the count of launches", [&](std::size_t) { return run.pattern(1)(0) + launches; });
   copied.expect("the small copies", run.pattern(0));
-  for (const auto& [name, all] : seconds) {
-    run.latency(name, batch, {all.begin() + 1, all.end()});
+  for (const auto& [name, timer] : timers) {
+    bench::report(run, bench::kind::latency, name, {timer.seconds(), batch});
   }
-
-  starts::time_allocations_and_modules(run, stream, word, trials);
-  starts::time_new_processes(run, trials);
 }
 
-} // namespace
-
 int main(int argc, char** argv) {
-  return sample::main(argc, argv, call_latency, starts::new_process);
+  return sample::main(argc, argv, call_latency);
 }

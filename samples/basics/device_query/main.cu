@@ -6,8 +6,6 @@
 
 #include <cuda/devices>
 
-namespace {
-
 namespace attr = cuda::device_attributes;
 
 void describe(const sample::context& run, cuda::device_ref device) {
@@ -47,8 +45,6 @@ void device_query(const sample::context& run) {
   run.step("3. Launch the largest block that the attributes allow, and ask it what it sees");
   proof::expect_attributes_to_hold(run, device);
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, device_query);

@@ -52,8 +52,10 @@ inline void expect_attributes_to_hold(const sample::context& run, cuda::device_r
                    device.attribute(attr::warp_size));
   run.expect_equal("the number of threads", facts[threads], most_threads);
   run.expect_equal("the size of shared memory", facts[shared_bytes], most_shared);
+  cudaFuncAttributes code{};
+  sample::check(cudaFuncGetAttributes(&code, sample::this_program.kernel));
   run.expect_equal("the code's architecture", static_cast<int>(facts[architecture]),
-                   run.code_architecture());
+                   code.ptxVersion);
   run.expect(facts[has_sms] == 1, "there are ids for {} SMs", sms);
   run.expect_poison("the guard", std::span{facts}.subspan(fact_count));
 }

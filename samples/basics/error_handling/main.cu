@@ -2,26 +2,12 @@
 // reported late, by some other call, and then by every call until the process ends.
 // A pass proves that each error surfaced where it should, and that work went on afterwards.
 #include <sample/sample.cuh>
-#include <sample/settings.hpp>
 
-#include <cuda/buffer>
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
 
 #include <algorithm>
-
-namespace {
-
-struct do_nothing {
-  __device__ void operator()() const {}
-};
-
-struct crash {
-  __device__ void operator()() const { __trap(); }
-};
-
-__global__ void classic_kernel() {}
 
 // The error that `work` throws, if any.
 template <class Work>
@@ -37,12 +23,23 @@ cudaError_t error_of(const Work& work) {
 // Act on the errors that you have a plan for, and pass the others on. CUDA seldom promises which
 // of several a mistake gives.
 bool is_among(cudaError_t error, std::initializer_list<cudaError_t> planned) {
-  if (std::ranges::count(planned, error) > 0) {
-    return true;
+  const bool found = std::ranges::count(planned, error) > 0;
+  if (!found && error != cudaSuccess) {
+    throw cuda::cuda_error{error, cudaGetErrorName(error)};
   }
-  sample::check(error);
-  return false;
+  return found;
 }
+
+// The test.
+struct do_nothing {
+  __device__ void operator()() const {}
+};
+
+struct crash {
+  __device__ void operator()() const { __trap(); }
+};
+
+__global__ void classic_kernel() {}
 
 bool is_refusal(cudaError_t error) {
   return is_among(error, {cudaErrorInvalidConfiguration, cudaErrorInvalidValue});
@@ -70,17 +67,16 @@ void survivable(const sample::context& run) {
   run.expect(cudaGetLastError() == cudaSuccess, "getting it cleared it");
 
   run.step("3. Let a kernel fault, in a process that we can afford to lose");
-  if (const std::string reason = sample::reason_not_to_fault(run); reason.empty()) {
-    sample::partner doomed{run};
-    doomed.join();
+  if (run.flag("--no-faults")) { // a fault is logged as an Xid
+    run.note("left out: --no-faults forbids it");
+  } else if (device.attribute<cudaDevAttrMpsEnabled>() != 0) {
+    run.note("left out: under MPS it would end other users' jobs");
   } else {
-    run.note("left out: {}", reason);
+    sample::partner{run}.join();
   }
 
   run.step("5. This process works as before");
-  auto memory =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  const sample::guarded out{run, stream, memory};
+  const sample::output<unsigned> out{run, stream, pool.as_ref(), n};
   cuda::launch(stream, sample::distribute<256>(n), sample::write_pattern{}, run.pattern(0),
                out.span());
   out.expect("the data", run.pattern(0));
@@ -105,8 +101,6 @@ void fatal(const sample::context& run, sample::partner& /*parent*/) {
   run.expect(is_among(cudaDeviceSynchronize(), {fault}),
              "the error is sticky: clearing it does not help");
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, survivable, fatal);

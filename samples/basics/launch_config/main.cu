@@ -2,7 +2,6 @@
 // A pass proves that each shape reached every element, and that threads shared their memory.
 #include <sample/sample.cuh>
 
-#include <cuda/buffer>
 #include <cuda/cmath>
 #include <cuda/devices>
 #include <cuda/launch>
@@ -10,17 +9,16 @@
 
 #include <cmath>
 
-namespace {
-
 constexpr unsigned tile_size = 256;
 
+// Both kernels write value(i) for each index i.
 // rank(grid) counts block after block, so it is no row-major position. index(grid) gives x, y, z.
 struct write_box {
-  __device__ void operator()(sample::pattern data, dim3 box, cuda::std::span<unsigned> out) const {
+  __device__ void operator()(auto value, dim3 box, cuda::std::span<unsigned> out) const {
     const auto at = cuda::gpu_thread.index_as<std::size_t>(cuda::grid);
     const std::size_t i = at.x + (box.x * (at.y + (box.y * at.z)));
     if (at.x < box.x && at.y < box.y && i < out.size()) {
-      out[i] = data(i);
+      out[i] = value(i);
     }
   }
 };
@@ -28,12 +26,11 @@ struct write_box {
 // A kernel that takes the configuration first gets its shared memory from it, as a typed span.
 struct reverse_tiles {
   template <class Config>
-  __device__ void operator()(Config config, sample::pattern data,
-                             cuda::std::span<unsigned> out) const {
+  __device__ void operator()(Config config, auto value, cuda::std::span<unsigned> out) const {
     const cuda::std::span<unsigned> tile = cuda::dynamic_shared_memory(config);
     const auto thread = cuda::gpu_thread.rank(cuda::block, config);
     const auto i = cuda::gpu_thread.rank(cuda::grid, config);
-    tile[thread] = data(i);
+    tile[thread] = value(i);
     __syncthreads(); // every thread must get here, so the bounds check comes later
     if (i < out.size()) {
       out[i] = tile[tile.size() - 1 - thread];
@@ -41,15 +38,14 @@ struct reverse_tiles {
   }
 };
 
+// The test.
 void launch_config(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
   const std::size_t n = run.elements<unsigned>({.device = 1, .host = 1});
 
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
-  auto buffer =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  const sample::guarded target{run, stream, buffer};
+  const sample::output<unsigned> target{run, stream, pool.as_ref(), n};
   const cuda::std::span out = target.span();
 
   run.step("1. A line of blocks");
@@ -83,8 +79,6 @@ void launch_config(const sample::context& run) {
   cuda::launch(stream, shared, reverse_tiles{}, data, out);
   target.expect("the reversed tiles", [&](std::size_t i) { return data(i ^ (tile_size - 1)); });
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, launch_config);

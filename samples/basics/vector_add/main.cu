@@ -10,11 +10,10 @@
 
 #include <vector>
 
-namespace {
+using input = cuda::std::span<const unsigned>;
 
 struct add {
-  __device__ void operator()(cuda::std::span<const unsigned> a, cuda::std::span<const unsigned> b,
-                             cuda::std::span<unsigned> sum) const {
+  __device__ void operator()(input a, input b, cuda::std::span<unsigned> sum) const {
     // The grid is rounded up to whole blocks, so the last few threads have no element.
     if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < sum.size()) {
       sum[i] = a[i] + b[i];
@@ -22,6 +21,13 @@ struct add {
   }
 };
 
+// Queues the kernel, with one thread for each element, and returns at once.
+void add_vectors(cuda::stream_ref stream, input a, input b, cuda::std::span<unsigned> sum) {
+  const auto blocks = cuda::grid_dims(cuda::ceil_div(sum.size(), 256));
+  cuda::launch(stream, cuda::make_config(blocks, cuda::block_dims<256>()), add{}, a, b, sum);
+}
+
+// The test.
 void vector_add(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
   const std::size_t n = run.elements<unsigned>({.device = 3, .host = 3});
@@ -46,9 +52,7 @@ void vector_add(const sample::context& run) {
   const sample::guarded sum{run, stream, memory};
 
   run.step("3. Add, with one thread for each element");
-  const auto config =
-      cuda::make_config(cuda::grid_dims(cuda::ceil_div(n, 256)), cuda::block_dims<256>());
-  cuda::launch(stream, config, add{}, a, b, sum.span());
+  add_vectors(stream, a, b, sum.span());
 
   run.step("4. Download the sum: the same call as the upload, into pinned host memory");
   const auto host_sum =
@@ -56,8 +60,6 @@ void vector_add(const sample::context& run) {
   stream.sync(); // until now, the kernel and the download have only been queued
   sum.expect_on_host("a + b", host_sum, [&](std::size_t i) { return host_a[i] + host_b[i]; });
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, vector_add);

@@ -1,7 +1,7 @@
 // What a library holds. The driver's lists take two calls: one for the size, and one for the items.
 #pragma once
 
-#include <sample/driver.cuh>
+#include <sample/c_api.cuh>
 
 #include <set>
 #include <string>

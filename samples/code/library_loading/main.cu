@@ -3,10 +3,8 @@
 // A pass proves the library's contents, early loading, and a kernel with its global and attributes.
 #include "contents.cuh"
 
-#include <sample/driver.cuh>
-#include <sample/driver_owner.hpp>
+#include <sample/sample.cuh>
 
-#include <cuda/buffer>
 #include <cuda/cmath>
 #include <cuda/devices>
 #include <cuda/memory_pool>
@@ -15,11 +13,7 @@
 #include <array>
 #include <span>
 
-namespace fatbin { // CMakeLists.txt builds it from kernels.cu
-extern const std::span<const std::byte> kernels;
-} // namespace fatbin
-
-namespace {
+#include <kernels_image.h> // kernels.cu, built as a fat binary
 
 constexpr int threads = 256;
 
@@ -64,9 +58,9 @@ void library_loading(const sample::context& run) {
   const sample::pattern data = run.pattern(0);
 
   run.step("1. Load the fat binary, and list its kernels");
-  sample::driver_owner library{SAMPLE_DRIVER(cuLibraryUnload)};
-  sample::check(SAMPLE_DRIVER(cuLibraryLoadData)(library.put(), fatbin::kernels.data(), nullptr,
-                                                 nullptr, 0, nullptr, nullptr, 0));
+  sample::owner<CUlibrary, SAMPLE_DRIVER(cuLibraryUnload)> library;
+  sample::check(SAMPLE_DRIVER(cuLibraryLoadData)(library.put(), &kernels_image, nullptr, nullptr, 0,
+                                                 nullptr, nullptr, 0));
   run.expect(kernel_names(library.get()) == std::set<std::string>{"reverse_tiles", "unused"},
              "they are reverse_tiles and unused");
 
@@ -83,17 +77,15 @@ void library_loading(const sample::context& run) {
   run.step("4. Set the library's global variable, and launch");
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
-  auto memory =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
   const sample::wait_on_throw waiting{stream}; // the library must outlive its kernels
-  const sample::guarded out{run, stream, memory};
+  const sample::output<unsigned> out{run, stream, pool.as_ref(), n};
   cuda::launch(stream, sample::distribute<256>(n), sample::write_pattern{}, data, out.span());
 
   CUdeviceptr address = 0;
   const unsigned key = run.pattern(1)(0);
   sample::check(SAMPLE_DRIVER(cuLibraryGetGlobal)(&address, nullptr, library.get(), "key"));
   sample::check(SAMPLE_DRIVER(cuMemsetD32Async)(address, key, 1, stream.get()));
-  unsigned* words = memory.data();
+  unsigned* words = out.data();
   std::array<void*, 3> arguments{static_cast<void*>(&words), &n, &tile};
   sample::check(SAMPLE_DRIVER(cuLaunchKernel)(
       function, static_cast<unsigned>(cuda::ceil_div(n, tile)), 1, 1, threads, 1, 1,
@@ -104,8 +96,6 @@ void library_loading(const sample::context& run) {
     return data(std::min(start + tile, n) - 1 - (i - start)) + key;
   });
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, library_loading);

@@ -12,5 +12,5 @@ add_fatbin(user_operator RELOCATABLE)
 set_target_properties(link_time_jit PROPERTIES BUILD_RPATH "${CUDAToolkit_LIBRARY_DIR}")
 
 add_mistake(missing_piece SUMMARY "Link the kernel without the operator that it calls"
-  REPLACE "pieces{fatbin::transform, fatbin::user_operator}" WITH "pieces{fatbin::transform}"
+  REPLACE "std::as_bytes(std::span{user_operator_image})" WITH ""
   GIVES error SAYS "1\\. Link")

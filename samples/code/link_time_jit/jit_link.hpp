@@ -1,7 +1,7 @@
 // nvJitLink, opened at run time. A program that links it needs none of this but the check.
 #pragma once
 
-#include <sample/shared_library.hpp>
+#include <bench/shared_library.hpp>
 
 #include <nvJitLink.h>
 
@@ -10,8 +10,7 @@
 #define JIT_LINK(name) SAMPLE_FUNCTION(jit_link, name)
 
 /// With the linker's log, if there is a linker.
-inline void check(const sample::shared_library& jit_link, nvJitLinkHandle linker,
-                  nvJitLinkResult status) {
+inline void check(void* jit_link, nvJitLinkHandle linker, nvJitLinkResult status) {
   if (status == NVJITLINK_SUCCESS) {
     return;
   }
@@ -20,14 +19,14 @@ inline void check(const sample::shared_library& jit_link, nvJitLinkHandle linker
     log.resize(size + 1);
     JIT_LINK(nvJitLinkGetErrorLog)(linker, log.data());
   }
-  throw sample::failure{
-      sample::verdict_of("compile_error", sample::format("nvJitLink failed with error {}. {}",
-                                                         static_cast<int>(status), log.c_str()))};
+  throw sample::failure{"compile_error", sample::format("nvJitLink failed with error {}. {}",
+                                                        static_cast<int>(status), log.c_str())};
 }
 
 /// Skips the sample unless nvJitLink is there, and can read this nvcc's code and write the GPU's.
-inline sample::shared_library open_jit_link(const sample::context& run, const std::string& target) {
-  sample::shared_library jit_link{run, sample::format("libnvJitLink.so.{}", CUDART_VERSION / 1000)};
+inline void* open_jit_link(const sample::context& run, const std::string& target) {
+  void* jit_link =
+      bench::open_library(run, sample::format("libnvJitLink.so.{}", CUDART_VERSION / 1000));
   unsigned major = 0;
   unsigned minor = 0;
   check(jit_link, nullptr, JIT_LINK(nvJitLinkVersion)(&major, &minor));

@@ -1,15 +1,12 @@
 // A library can ship a kernel unlinked, and join it to a user's function while the program runs.
 // The driver's linker leaves the call in place. nvJitLink can optimize across it, and inline it.
 // A pass proves that the kernel from each linker applied the user's operator to every element.
-#include <sample/driver.cuh>
+#include <sample/sample.cuh>
 
 #if __has_include(<nvJitLink.h>)
 
 #include "jit_link.hpp"
 
-#include <sample/driver_owner.hpp>
-
-#include <cuda/buffer>
 #include <cuda/devices>
 #include <cuda/experimental/launch.cuh>
 #include <cuda/experimental/library.cuh>
@@ -19,17 +16,14 @@
 #include <span>
 #include <vector>
 
-namespace fatbin { // CMakeLists.txt builds each from the file of that name
-extern const std::span<const std::byte> transform, user_operator;
-} // namespace fatbin
-
-namespace {
+#include <transform_image.h>     // transform.cu, built as a fat binary
+#include <user_operator_image.h> // user_operator.cu, built as a fat binary
 
 namespace cudax = cuda::experimental;
 using code = std::span<const std::byte>;
 
 std::vector<char> link_with_driver(std::span<const code> pieces) {
-  sample::driver_owner linker{SAMPLE_DRIVER(cuLinkDestroy)};
+  sample::owner<CUlinkState, SAMPLE_DRIVER(cuLinkDestroy)> linker;
   sample::check(SAMPLE_DRIVER(cuLinkCreate)(0, nullptr, nullptr, linker.put()));
   for (const code piece : pieces) {
     sample::check(SAMPLE_DRIVER(cuLinkAddData)(linker.get(), CU_JIT_INPUT_FATBINARY,
@@ -42,8 +36,8 @@ std::vector<char> link_with_driver(std::span<const code> pieces) {
   return {static_cast<char*>(cubin), static_cast<char*>(cubin) + size};
 }
 
-std::vector<char> link_and_optimize(const sample::shared_library& jit_link,
-                                    std::span<const code> pieces, const std::string& target) {
+std::vector<char> link_and_optimize(void* jit_link, std::span<const code> pieces,
+                                    const std::string& target) {
   auto* destroy = JIT_LINK(nvJitLinkDestroy);
   nvJitLinkHandle linker = nullptr;
   const sample::finally created{[&] { destroy(&linker); }};
@@ -75,12 +69,10 @@ void load_and_run(const sample::context& run, const std::vector<char>& cubin,
 
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
-  auto memory =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
   const sample::wait_on_throw waiting{stream}; // the library must outlive its kernels
-  const sample::guarded out{run, stream, memory};
+  const sample::output<unsigned> out{run, stream, pool.as_ref(), n};
   cuda::launch(stream, sample::distribute<256>(n), sample::write_pattern{}, data, out.span());
-  cudax::launch(stream, sample::distribute<256>(n), transform, memory.data(), n);
+  cudax::launch(stream, sample::distribute<256>(n), transform, out.data(), n);
   stream.sync();
   out.expect("5 x + 1", [&](std::size_t i) { return (5 * data(i)) + 1; });
 }
@@ -89,8 +81,9 @@ void link_time_jit(const sample::context& run) {
   const auto gpu =
       cuda::devices[run.device()].attribute(cuda::device_attributes::compute_capability);
   const std::string target = sample::format("-arch=sm_{}", gpu.get());
-  const sample::shared_library jit_link = open_jit_link(run, target);
-  const std::array pieces{fatbin::transform, fatbin::user_operator};
+  void* jit_link = open_jit_link(run, target);
+  const std::vector<code> pieces{std::as_bytes(std::span{transform_image}),
+                                 std::as_bytes(std::span{user_operator_image})};
 
   run.step("1. Link them with the driver");
   int driver = 0;
@@ -105,17 +98,11 @@ void link_time_jit(const sample::context& run) {
   load_and_run(run, link_and_optimize(jit_link, pieces, target), run.pattern(1));
 }
 
-} // namespace
-
 #else
-
-namespace {
 
 void link_time_jit(const sample::context& run) {
   run.require(false, "nvJitLink's header when it is built", "no <nvJitLink.h>");
 }
-
-} // namespace
 
 #endif
 

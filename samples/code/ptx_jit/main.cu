@@ -4,9 +4,8 @@
 #include "memory_file.hpp"
 #include "scale_ptx.hpp"
 
-#include <sample/driver.cuh>
-#include <sample/driver_owner.hpp>
-#include <sample/plain_memory.cuh>
+#include <bench/plain_memory.cuh>
+#include <sample/sample.cuh>
 
 #include <cuda/buffer>
 #include <cuda/cmath>
@@ -17,8 +16,6 @@
 #include <cstdlib>
 #include <sstream>
 #include <string>
-
-namespace {
 
 // A module belongs to the current context. Without the log, a failure says only "invalid PTX".
 CUresult compile(const sample::context& run, CUmodule* module, const std::string& ptx,
@@ -42,7 +39,7 @@ void set_and_launch(const sample::context& run, CUmodule module, sample::pattern
   const cuda::device_ref device = cuda::devices[run.device()];
   const std::size_t n = run.elements<unsigned>({.device = 1, .host = 1});
   const cuda::stream stream{device};
-  auto memory = cuda::make_buffer<unsigned>(stream, sample::plain_memory{device}, n + sample::guard,
+  auto memory = cuda::make_buffer<unsigned>(stream, bench::plain_memory{device}, n + sample::guard,
                                             cuda::no_init);
   const sample::wait_on_throw waiting{stream}; // the module must outlive its kernels
   const sample::guarded out{run, stream, memory};
@@ -67,7 +64,7 @@ void set_and_launch(const sample::context& run, CUmodule module, sample::pattern
 
 void ptx_jit(const sample::context& run) {
   run.step("1. Compile the text into a module, set its global variable, and launch its kernel");
-  sample::driver_owner module{SAMPLE_DRIVER(cuModuleUnload)};
+  sample::owner<CUmodule, SAMPLE_DRIVER(cuModuleUnload)> module;
   std::string log;
   sample::check(compile(run, module.put(), scale_ptx, log));
   set_and_launch(run, module.get(), run.pattern(0));
@@ -87,8 +84,6 @@ void ptx_jit(const sample::context& run) {
   run.expect(status == CUDA_ERROR_INVALID_PTX, "it is refused");
   run.expect(log.find("misspelt") != std::string::npos, "the log names the register");
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   // Only for a test: with its cache of compiled code, the driver would not need its compiler.

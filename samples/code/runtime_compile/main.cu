@@ -7,13 +7,10 @@
 
 #include "nvrtc.hpp"
 
-#include <cuda/buffer>
 #include <cuda/devices>
 #include <cuda/experimental/launch.cuh>
 #include <cuda/experimental/library.cuh>
 #include <cuda/memory_pool>
-
-namespace {
 
 namespace cudax = cuda::experimental;
 
@@ -27,8 +24,7 @@ std::string source_with(unsigned key) {
 }
 
 // A target such as "sm_90" gives a cubin, and "compute_90" gives PTX.
-std::string compile(const sample::shared_library& nvrtc, const std::string& source,
-                    const std::string& target) {
+std::string compile(void* nvrtc, const std::string& source, const std::string& target) {
   auto* destroy = NVRTC(nvrtcDestroyProgram);
   nvrtcProgram program = nullptr;
   check(NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "scramble.cu", 0, nullptr, nullptr));
@@ -54,11 +50,9 @@ void load_and_run(const sample::context& run, const std::string& code, unsigned 
 
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
-  auto memory =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
   const sample::wait_on_throw waiting{stream}; // the library must outlive its kernels
-  const sample::guarded out{run, stream, memory};
-  cudax::launch(stream, sample::distribute<256>(n), scramble, memory.data(), n);
+  const sample::output<unsigned> out{run, stream, pool.as_ref(), n};
+  cudax::launch(stream, sample::distribute<256>(n), scramble, out.data(), n);
   stream.sync();
   out.expect("what it wrote",
              [&](std::size_t i) { return (static_cast<unsigned>(i) ^ key) * 2654435761U; });
@@ -67,7 +61,7 @@ void load_and_run(const sample::context& run, const std::string& code, unsigned 
 void runtime_compile(const sample::context& run) {
   const int architecture =
       cuda::devices[run.device()].attribute(cuda::device_attributes::compute_capability).get();
-  const sample::shared_library nvrtc = open_nvrtc(run, architecture);
+  void* nvrtc = open_nvrtc(run, architecture);
 
   run.step("1. Compile to a cubin, which any driver of this major version can load");
   const unsigned key = run.pattern(0)(0);
@@ -83,17 +77,11 @@ void runtime_compile(const sample::context& run) {
   load_and_run(run, compile(nvrtc, source_with(~key), "compute_75"), ~key);
 }
 
-} // namespace
-
 #else
-
-namespace {
 
 void runtime_compile(const sample::context& run) {
   run.require(false, "NVRTC's header when it is built", "no <nvrtc.h>");
 }
-
-} // namespace
 
 #endif
 

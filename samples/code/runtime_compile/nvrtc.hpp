@@ -1,7 +1,7 @@
 // NVRTC, opened at run time. A program that links it needs none of this but the check.
 #pragma once
 
-#include <sample/shared_library.hpp>
+#include <bench/shared_library.hpp>
 
 #include <nvrtc.h>
 
@@ -13,14 +13,13 @@
 
 inline void check(nvrtcResult status, const std::string& log = "") {
   if (status != NVRTC_SUCCESS) {
-    throw sample::failure{
-        sample::verdict_of("compile_error", sample::format("NVRTC failed with error {}. {}",
-                                                           static_cast<int>(status), log))};
+    throw sample::failure{"compile_error", sample::format("NVRTC failed with error {}. {}",
+                                                          static_cast<int>(status), log)};
   }
 }
 
 /// As cudaDriverGetVersion counts: 13020 is 13.2.
-inline int version_of(const sample::shared_library& nvrtc) {
+inline int version_of(void* nvrtc) {
   int major = 0;
   int minor = 0;
   check(NVRTC(nvrtcVersion)(&major, &minor));
@@ -28,8 +27,8 @@ inline int version_of(const sample::shared_library& nvrtc) {
 }
 
 /// Skips the sample unless NVRTC is there, and is new enough to know the GPU.
-inline sample::shared_library open_nvrtc(const sample::context& run, int architecture) {
-  sample::shared_library nvrtc{run, sample::format("libnvrtc.so.{}", CUDART_VERSION / 1000)};
+inline void* open_nvrtc(const sample::context& run, int architecture) {
+  void* nvrtc = bench::open_library(run, sample::format("libnvrtc.so.{}", CUDART_VERSION / 1000));
   int count = 0;
   check(NVRTC(nvrtcGetNumSupportedArchs)(&count));
   std::vector<int> known(static_cast<std::size_t>(count));

@@ -5,15 +5,13 @@
 #include "storage.cuh"
 #include "tensor_work.cuh"
 
-#include <sample/plain_memory.cuh>
+#include <bench/plain_memory.cuh>
 #include <sample/sample.cuh>
 
 #include <cooperative_groups.h>
 #include <cuda/buffer>
 #include <cuda/devices>
 #include <cuda/launch>
-
-namespace {
 
 // cuda::ptx::get_sreg_smid() is not volatile, so the compiler would make one reading of two.
 __device__ unsigned this_sm() {
@@ -41,7 +39,7 @@ void sm_sweep(const sample::context& run) {
   run.require(device.attribute(attr::cooperative_launch), "cooperative launch");
 
   const cuda::stream stream{device};
-  auto memory = cuda::make_buffer<unsigned>(stream, sample::plain_memory{device},
+  auto memory = cuda::make_buffer<unsigned>(stream, bench::plain_memory{device},
                                             proof::table_words + sample::guard, cuda::no_init);
 
   // A block that takes all the shared memory has an SM to itself, and a cooperative launch starts
@@ -62,8 +60,8 @@ void sm_sweep(const sample::context& run) {
         return;
       }
     }
-    throw sample::failure{sample::verdict_of(
-        "device_busy", "other processes moved the blocks between SMs, 100 times in a row")};
+    throw sample::failure{"device_busy",
+                          "other processes moved the blocks between SMs, 100 times in a row"};
   };
   const auto sweep_and_host = [&](const char* what, auto kind) {
     sweep(what, kind, proof::on_host(kind, data));
@@ -83,8 +81,6 @@ void sm_sweep(const sample::context& run) {
   sweep_and_host("registers", work::registers{});
   sweep_and_host("shared memory", work::shared_memory{words});
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, sm_sweep);

@@ -4,8 +4,8 @@
 
 #include "work.cuh"
 
+#include <bench/suspect_sms.hpp>
 #include <sample/sample.cuh>
-#include <sample/suspect_sms.hpp>
 
 #include <algorithm>
 #include <map>
@@ -35,7 +35,7 @@ row on_host(const Work& kind, const sample::pattern& data) {
 class table {
 public:
   table(const sample::context& run, cuda::stream_ref stream, cuda::std::span<unsigned> memory)
-      : run_{run}, fill_{sample::fresh_poison()}, words_{run, stream, memory, fill_} {}
+      : run_{run}, words_{run, stream, memory} {}
 
   [[nodiscard]] cuda::std::span<unsigned> span() const { return words_.span(); }
 
@@ -44,7 +44,7 @@ public:
   [[nodiscard]] bool expect(const std::string& what, unsigned sms,
                             const std::optional<row>& answer) const {
     const std::vector<unsigned> seen = words_.download();
-    const row untouched(work::threads, fill_ * 0x01010101U);
+    const row untouched(work::threads, words_.fill * 0x01010101U);
     std::map<unsigned, row> said;
     for (unsigned sm = 0; sm < rows; ++sm) {
       const auto first = seen.begin() + (std::ptrdiff_t{sm} * work::threads);
@@ -52,7 +52,7 @@ public:
         said[sm] = std::move(one);
       }
     }
-    run_.expect_poison("the table's guard", std::span{seen}.last(sample::guard), fill_);
+    run_.expect_poison("the table's guard", std::span{seen}.last(sample::guard), words_.fill);
     if (said.contains(moved_row) && said.size() <= sms) {
       return false;
     }
@@ -67,7 +67,7 @@ public:
       }
     }
     if (!wrong.empty()) {
-      throw sample::suspect_sms(what, wrong, sms);
+      throw bench::suspect_sms(what, wrong, sms);
     }
     run_.expect(wrong.empty(), "{}: all {} SMs agree{}", what, sms, answer ? " with the host" : "");
     return true;
@@ -83,7 +83,7 @@ private:
   }
 
   sample::context run_;
-  std::uint8_t fill_;
+
   sample::guarded<unsigned> words_;
 };
 

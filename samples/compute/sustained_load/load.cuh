@@ -1,11 +1,11 @@
 // What one unit needs, launch after launch, for each to be checked and timed.
 #pragma once
 
-#include "measure.cuh"
+#include "meter.cuh"
 #include "proof.cuh"
 #include "unit.cuh"
 
-#include <sample/plain_memory.cuh>
+#include <bench/plain_memory.cuh>
 
 #include <cuda/buffer>
 
@@ -23,7 +23,7 @@ auto upload(const sample::context& run, cuda::stream_ref stream, unsigned patter
   drawn.emplace_back(run.pattern(pattern));
   const sample::wait_on_throw waiting{stream};
   auto uploaded = cuda::make_buffer<typename Unit::operands>(
-      stream, sample::plain_memory{stream.device()}, drawn);
+      stream, bench::plain_memory{stream.device()}, drawn);
   // If they were lost, the GPU would multiply zeros, and find the answer that it was given: zero.
   const auto bytes = std::as_bytes(std::span{drawn});
   const cuda::std::span on_gpu{reinterpret_cast<const std::uint8_t*>(uploaded.data()),
@@ -43,7 +43,7 @@ public:
   load(const sample::context& run, kernel work, argument input)
       : given{input}, stream{cuda::devices[run.device()]}, blocks{blocks_to_fill_gpu(work)},
         run_{run}, meter_{run, Unit::name, Unit::rate_unit, Unit::work_of_pass(given, blocks)},
-        memory_{cuda::make_buffer<unsigned>(stream, sample::plain_memory{stream.device()},
+        memory_{cuda::make_buffer<unsigned>(stream, bench::plain_memory{stream.device()},
                                             (std::size_t{blocks} * units::threads) + sample::guard,
                                             cuda::no_init)} {}
 
@@ -69,7 +69,7 @@ public:
     }
   }
 
-  [[nodiscard]] const measure::meter& meter() const { return meter_; }
+  [[nodiscard]] const burn_in::meter& meter() const { return meter_; }
 
   argument given;
   cuda::stream stream;
@@ -87,7 +87,7 @@ private:
   }
 
   sample::context run_;
-  measure::meter meter_;
+  burn_in::meter meter_;
   cuda::device_buffer<unsigned> memory_;
   std::chrono::steady_clock::time_point queued_;
   cuda::timed_event began_{stream};

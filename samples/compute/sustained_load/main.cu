@@ -6,17 +6,14 @@
 #include "memory_unit.cuh"
 #include "tensor_units.cuh"
 
-#include <sample/plain_memory.cuh>
+#include <bench/plain_memory.cuh>
 #include <sample/sample.cuh>
-#include <sample/settings.hpp>
 
 #include <cuda/buffer>
 #include <cuda/launch>
 
 #include <chrono>
 #include <cmath>
-
-namespace {
 
 // Every pass has the same answer, which the host has worked out once. unit.cuh describes a Unit.
 template <class Unit>
@@ -75,7 +72,7 @@ void sustained_load(const sample::context& run) {
   const auto fp32_operands = burn_in::upload<units::fp32>(run, stream, 0);
   const auto fp64_operands = burn_in::upload<units::fp64>(run, stream, 1);
   const auto bf16_operands = burn_in::upload<units::bf16>(run, stream, 2);
-  auto traffic = cuda::make_buffer<uint4>(stream, sample::plain_memory{device}, n, cuda::no_init);
+  auto traffic = cuda::make_buffer<uint4>(stream, bench::plain_memory{device}, n, cuda::no_init);
   stream.sync();
   burn_in::load<units::fp32> fp32{run, burn<units::fp32>, fp32_operands.data()};
   burn_in::load<units::fp64> fp64{run, burn<units::fp64>, fp64_operands.data()};
@@ -83,7 +80,7 @@ void sustained_load(const sample::context& run) {
   burn_in::load<units::memory> memory{run, burn<units::memory>, {traffic, run.pattern(3)}};
 
   // The loads take turns, of at most 5 s.
-  const double seconds = sample::seconds_to_run(run);
+  const double seconds = std::stod(run.flag("--seconds").value_or("3"));
   const int turns = 2 + (has_tensor_loads ? 1 : 0) + (has_fp64_load ? 1 : 0);
   const auto cycles = std::max(1L, std::lround(std::ceil(seconds / (5 * turns))));
   const std::chrono::duration<double> turn{seconds / static_cast<double>(cycles * turns)};
@@ -106,10 +103,8 @@ void sustained_load(const sample::context& run) {
       keep_up(turn, memory, fp32);
     }
   }
-  measure::report(run, fp32.meter(), fp64.meter(), bf16.meter());
+  burn_in::report(run, fp32.meter(), fp64.meter(), bf16.meter());
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, sustained_load);

@@ -2,8 +2,8 @@
 // them, where it was when it got one wrong.
 #pragma once
 
+#include <bench/suspect_sms.hpp>
 #include <sample/sample.cuh>
-#include <sample/suspect_sms.hpp>
 
 #include <set>
 #include <string>
@@ -27,7 +27,7 @@ class reports {
 public:
   /// `memory` has a word for each thread, and the guard.
   reports(const sample::context& run, cuda::stream_ref stream, cuda::std::span<unsigned> memory)
-      : fill_{sample::fresh_poison()}, words_{run, stream, memory, fill_},
+      : words_{run, stream, memory},
         sms_{stream.device().attribute(cuda::device_attributes::multiprocessor_count)} {}
 
   [[nodiscard]] cuda::std::span<unsigned> span() const { return words_.span(); }
@@ -37,8 +37,10 @@ public:
   void expect(const std::string& name, unsigned passes, bool aloud) const {
     const std::vector<unsigned> seen = words_.download();
     const std::size_t threads = span().size();
-    const auto expected = [&](std::size_t i) { return i < threads ? passes : fill_ * 0x01010101U; };
-    if (!aloud && !sample::compare(seen.data(), seen.size(), expected)) {
+    const auto expected = [&](std::size_t i) {
+      return i < threads ? passes : words_.fill * 0x01010101U;
+    };
+    if (!aloud && sample::compare(seen.data(), seen.size(), expected).count == 0) {
       return;
     }
     std::set<unsigned> wrong;
@@ -48,17 +50,15 @@ public:
       }
     }
     if (!wrong.empty() && name == "memory") {
-      throw sample::failure{
-          sample::verdict_of("wrong_data:memory", "a word changed between its write and its read")};
+      throw sample::failure{"wrong_data:memory", "a word changed between its write and its read"};
     }
     if (!wrong.empty()) {
-      throw sample::suspect_sms(name, wrong, sms_);
+      throw bench::suspect_sms(name, wrong, sms_);
     }
     words_.expect_on_host(name + ", every pass of every thread", seen, expected);
   }
 
 private:
-  std::uint8_t fill_;
   sample::guarded<unsigned> words_;
   int sms_;
 };

@@ -1,10 +1,8 @@
 // One process can take another off the GPU, and later bring it back. Meanwhile its memory waits on
 // the host, and the GPU is free for a more urgent job. The worker needs no code for this.
 // A pass proves each state on the way, and that the worker's data, stream and kernel came back.
-#include <sample/driver.cuh>
-#include <sample/mig.hpp>
+#include <sample/sample.cuh>
 
-#include <cuda/buffer>
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
@@ -12,8 +10,6 @@
 #include <unistd.h>
 
 #include <cstdlib>
-
-namespace {
 
 void do_job(const sample::context& run, sample::partner& scheduler, bool& restored) {
   const cuda::device_ref device = cuda::devices[run.device()];
@@ -23,9 +19,7 @@ void do_job(const sample::context& run, sample::partner& scheduler, bool& restor
   run.step("1. Worker: do half of the job");
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
-  auto memory =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  const sample::guarded out{run, stream, memory};
+  const sample::output<unsigned> out{run, stream, pool.as_ref(), n};
   cuda::launch(stream, sample::distribute<256>(n), sample::write_pattern{}, data, out.span());
   cuda::launch(stream, sample::distribute<256>(n), sample::triple{}, out.span());
   scheduler.send(getpid());
@@ -68,7 +62,7 @@ CUprocessState state_of(pid_t process) {
 
 void scheduler(const sample::context& run) {
   // No attribute says whether this machine has checkpoints. MIG refuses with "out of memory".
-  run.require(!sample::is_mig_instance(run.device()), "checkpoints", "a MIG instance");
+  run.require(!run.harness.is_mig_instance(run.device()), "checkpoints", "a MIG instance");
   const auto check_supported = [&](CUresult status) {
     run.require(status != CUDA_ERROR_NOT_SUPPORTED, "checkpoints", "that the driver refuses them");
     sample::check(status);
@@ -101,8 +95,6 @@ void scheduler(const sample::context& run) {
   child.send(true);
   child.join();
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, scheduler, worker);

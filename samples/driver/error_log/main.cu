@@ -1,9 +1,8 @@
 // An error code says "invalid argument". The driver's log says which argument, and why. A callback
 // hears each message at once, and the latest hundred can also be read afterwards.
 // A pass proves that both ways gave the message for a refused launch, and that work then goes on.
-#include <sample/driver.cuh>
+#include <sample/sample.cuh>
 
-#include <cuda/buffer>
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
@@ -12,8 +11,6 @@
 #include <mutex>
 #include <string>
 #include <vector>
-
-namespace {
 
 // The driver calls back on whichever thread made the mistake.
 class listener {
@@ -59,9 +56,7 @@ void error_log(const sample::context& run) {
 
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
-  auto memory =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  const sample::guarded out{run, stream, memory};
+  const sample::output<unsigned> out{run, stream, pool.as_ref(), n};
 
   run.step("1. Listen, and launch a block that is too large");
   listener heard; // before the registration, which must end first
@@ -92,8 +87,6 @@ void error_log(const sample::context& run) {
                out.span());
   out.expect("what it wrote", run.pattern(0));
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, error_log);

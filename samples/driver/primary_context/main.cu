@@ -1,12 +1,10 @@
 // Each GPU has one primary context in a process. CCCL, the runtime and the driver API all use it,
 // which is why their streams and pointers can be mixed.
 // A pass proves that it starts and ends when it should, and that all three work on the same data.
-#include <sample/driver.cuh>
+#include <sample/sample.cuh>
 
 #include <cuda/devices>
 #include <cuda/launch>
-
-namespace {
 
 // A reference to the primary context. The context starts with the first and ends with the last.
 class retained_context {
@@ -37,8 +35,8 @@ void mix_all_three(const sample::context& run, CUcontext context, std::size_t n)
   const cuda::stream stream{cuda::devices[run.device()]};
   CUcontext of_stream = nullptr;
   CUgreenCtx green = nullptr;
-  sample::check(sample::driver_function<decltype(cuStreamGetCtx_v2)>("cuStreamGetCtx")(
-      stream.get(), &of_stream, &green));
+  sample::check(
+      sample::call_driver<std::to_array("cuStreamGetCtx")>(stream.get(), &of_stream, &green));
   run.expect(of_stream == context, "CCCL's stream is in that context");
 
   sample::owner<unsigned*, cudaFree> memory; // the runtime allocates,
@@ -83,8 +81,6 @@ void primary_context(const sample::context& run) {
   run.step("4. Our reference is released");
   run.expect(is_active(device), "the others keep it alive");
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, primary_context);

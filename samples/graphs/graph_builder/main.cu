@@ -3,15 +3,12 @@
 // A pass proves that the graph has its four nodes, and that the join saw both branches.
 #include <sample/sample.cuh>
 
-#include <cuda/buffer>
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
 
 #include <cuda/experimental/graph.cuh>
 #include <cuda/experimental/launch.cuh>
-
-namespace {
 
 namespace cudax = cuda::experimental;
 using words = cuda::std::span<unsigned>;
@@ -33,9 +30,7 @@ void graph_builder(const sample::context& run) {
 
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
-  auto buffer =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  const sample::guarded result{run, stream, buffer};
+  const sample::output<unsigned> result{run, stream, pool.as_ref(), n};
   const words state = result.span();
 
   run.step("1. Start a path, and fork a second from its first node");
@@ -58,8 +53,6 @@ void graph_builder(const sample::context& run) {
   runnable.launch(stream);
   result.expect("the result", [&](std::size_t i) { return (data(i) * (i % 2 == 0 ? 3 : 5)) + 1; });
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, graph_builder);

@@ -1,7 +1,6 @@
 // A conditional node holds graphs of its own, and a kernel decides which run, and how often. So a
 // graph can branch and loop on its own results, with no trip to the host.
 // A pass proves every branch and three lengths of the loop, from one instantiated graph.
-#include <sample/capture.cuh>
 #include <sample/sample.cuh>
 
 #include <cuda/algorithm>
@@ -9,8 +8,6 @@
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
-
-namespace {
 
 using condition = cudaGraphConditionalHandle;
 
@@ -33,6 +30,19 @@ __global__ void add_data(condition more, sample::pattern data, cuda::std::span<u
 
 __global__ void count_down(std::uint8_t* choice, condition more) {
   cudaGraphSetConditional(more, --*choice > 0 ? 1 : 0);
+}
+
+// Records what `queue` puts into the stream, in a graph that exists already.
+void capture_into(cudaGraph_t graph, cuda::stream_ref stream, const auto& queue) {
+  sample::check(cudaStreamBeginCaptureToGraph(stream.get(), graph, nullptr, nullptr, 0,
+                                              cudaStreamCaptureModeThreadLocal));
+  try {
+    queue();
+  } catch (...) { // a stream that is left capturing never runs anything again
+    cudaStreamEndCapture(stream.get(), &graph);
+    throw;
+  }
+  sample::check(cudaStreamEndCapture(stream.get(), &graph));
 }
 
 // Adds a node after all that the stream has captured so far, and returns its empty bodies.
@@ -66,12 +76,10 @@ void graph_conditionals(const sample::context& run) {
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
   auto choice = cuda::make_buffer<std::uint8_t>(stream, pool.as_ref(), 1, cuda::no_init);
-  auto memory =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  const sample::guarded out{run, stream, memory};
+  const sample::output<unsigned> out{run, stream, pool.as_ref(), n};
 
   run.step("1. Make three conditions, each 0 at every launch");
-  sample::graph graph;
+  sample::owner<cudaGraph_t, cudaGraphDestroy> graph;
   sample::check(cudaGraphCreate(graph.put(), 0));
   condition odd{};
   condition which{};
@@ -85,7 +93,7 @@ void graph_conditionals(const sample::context& run) {
   cudaGraph_t* branches = nullptr;
   cudaGraph_t* cases = nullptr;
   cudaGraph_t* loop = nullptr;
-  sample::capture_into(graph.get(), stream, [&] {
+  capture_into(graph.get(), stream, [&] {
     cuda::launch(stream, all, sample::write_pattern{}, data, out.span());
     cuda::launch(stream, one, decide, choice.data(), odd, which, more);
     branches = add_conditional(stream, cudaGraphCondTypeIf, odd, 2);
@@ -95,20 +103,20 @@ void graph_conditionals(const sample::context& run) {
 
   run.step("3. Fill their bodies");
   const auto fill = [&](cudaGraph_t body, auto kernel) {
-    sample::capture_into(body, stream, [&] { cuda::launch(stream, all, kernel, out.span()); });
+    capture_into(body, stream, [&] { cuda::launch(stream, all, kernel, out.span()); });
   };
   fill(branches[0], sample::triple{});
   fill(branches[1], sample::invert{}); // the else
   fill(cases[0], sample::multiply_add<5, 1>{});
   fill(cases[1], sample::multiply_add<5, 2>{});
   fill(cases[2], sample::multiply_add<5, 3>{});
-  sample::capture_into(loop[0], stream, [&] {
+  capture_into(loop[0], stream, [&] {
     cuda::launch(stream, all, add_data, more, data, out.span());
     cuda::launch(stream, one, count_down, choice.data(), more);
   });
 
   run.step("4. Launch the same graph with each choice");
-  sample::runnable_graph runnable;
+  sample::owner<cudaGraphExec_t, cudaGraphExecDestroy> runnable;
   sample::check(cudaGraphInstantiate(runnable.put(), graph.get()));
   for (const std::uint8_t chosen : {std::uint8_t{1}, std::uint8_t{2}, std::uint8_t{3}}) {
     cuda::fill_bytes(stream, choice, chosen);
@@ -119,8 +127,6 @@ void graph_conditionals(const sample::context& run) {
     });
   }
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, graph_conditionals);

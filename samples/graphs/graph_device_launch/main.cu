@@ -1,7 +1,6 @@
 // A kernel in a graph can launch other graphs. One that ends by launching its own graph again is a
 // scheduler, which picks the next piece of work without waking the host.
 // A pass proves that every launch from the GPU succeeded, and that the work ran in order.
-#include <sample/capture.cuh>
 #include <sample/sample.cuh>
 
 #include <cuda/algorithm>
@@ -9,8 +8,6 @@
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
-
-namespace {
 
 constexpr std::uint8_t turns = 5;
 
@@ -29,9 +26,13 @@ __global__ void schedule(cudaGraphExec_t on_odd, cudaGraphExec_t on_even, std::u
 }
 
 template <class Queue>
-sample::runnable_graph prepare(cuda::stream_ref stream, const Queue& queue) {
-  const sample::graph graph = sample::capture(stream, queue);
-  sample::runnable_graph runnable;
+auto prepare(cuda::stream_ref stream, const Queue& queue) {
+  sample::owner<cudaGraph_t, cudaGraphDestroy> graph;
+  const sample::end_capture_on_throw safety{stream};
+  sample::check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeThreadLocal));
+  queue();
+  sample::check(cudaStreamEndCapture(stream.get(), graph.put()));
+  sample::owner<cudaGraphExec_t, cudaGraphExecDestroy> runnable;
   sample::check(
       cudaGraphInstantiate(runnable.put(), graph.get(), cudaGraphInstantiateFlagDeviceLaunch));
   sample::check(cudaGraphUpload(runnable.get(), stream.get()));
@@ -48,12 +49,8 @@ void graph_device_launch(const sample::context& run) {
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
   auto left = cuda::make_buffer<std::uint8_t>(stream, pool.as_ref(), 1, cuda::no_init);
-  auto log =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), turns + sample::guard, cuda::no_init);
-  auto memory =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  const sample::guarded statuses{run, stream, log};
-  const sample::guarded out{run, stream, memory};
+  const sample::output<unsigned> statuses{run, stream, pool.as_ref(), turns};
+  const sample::output<unsigned> out{run, stream, pool.as_ref(), n};
 
   run.step("1. Instantiate two graphs for the device, and upload them");
   const auto tripling =
@@ -75,8 +72,6 @@ void graph_device_launch(const sample::context& run) {
   statuses.expect("the status of each launch", [](std::size_t /*turn*/) { return 0U; });
   out.expect("3 (3 (3 x + 1) + 1)", [&](std::size_t i) { return (27 * data(i)) + 12; });
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, graph_device_launch);

@@ -8,8 +8,6 @@
 #include <cuda/launch>
 #include <cuda/memory_pool>
 
-namespace {
-
 constexpr unsigned launches = 4;
 
 std::uint64_t reserved_for_graphs(cuda::device_ref device) {
@@ -27,9 +25,7 @@ void graph_memory(const sample::context& run) {
 
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
-  auto buffer =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  const sample::guarded result{run, stream, buffer};
+  const sample::output<unsigned> result{run, stream, pool.as_ref(), n};
   const cuda::std::span state = result.span();
   cuda::launch(stream, config, sample::write_pattern{}, data, state);
 
@@ -70,8 +66,6 @@ void graph_memory(const sample::context& run) {
   sample::check(cudaDeviceGraphMemTrim(device.get()));
   run.expect_equal("what graphs hold", reserved_for_graphs(device), 0U);
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, graph_memory);

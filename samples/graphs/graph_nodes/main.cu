@@ -11,8 +11,6 @@
 
 #include <array>
 
-namespace {
-
 // A kernel node needs a __global__ function, not a functor.
 __global__ void scale(unsigned* data, std::size_t n, unsigned factor) {
   if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < n) {
@@ -102,8 +100,6 @@ void graph_nodes(const sample::context& run) {
   sample::check(cudaGraphExecHostNodeSetParams(runnable.get(), host, &function));
   launch_and_check("the other buffer times 7", other, run.pattern(2), n - 1);
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, graph_nodes);

@@ -11,8 +11,8 @@ add_mistake(still_disabled SUMMARY "Expect an update to enable the node that was
   GIVES mismatch SAYS "3 b")
 
 add_mistake(other_stream SUMMARY "Launch into another stream than the one that is being captured"
-  REPLACE "sample::graph graph = sample::capture(stream, [&] {"
+  REPLACE "cuda::launch(stream, config, sample::write_pattern{}, data, out);\n  cuda::launch(stream,"
   WITH "const cuda::stream other{stream.device()};
-        const cuda::stream_ref captured = std::exchange(stream, other);
-        sample::graph graph = sample::capture(captured, [&] {"
+        cuda::launch(other, config, sample::write_pattern{}, data, out);
+        cuda::launch(other,"
   GIVES mismatch SAYS "the capture ends in")

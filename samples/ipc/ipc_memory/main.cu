@@ -7,8 +7,6 @@
 #include <cuda/devices>
 #include <cuda/launch>
 
-namespace {
-
 struct offer {
   cudaIpcMemHandle_t memory;
   cudaIpcEventHandle_t event;
@@ -75,8 +73,6 @@ void importer(const sample::context& run, sample::partner& exporter) {
   exporter.send(recorded{});
   stream.sync(); // the kernel must end before the mapping is closed
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, exporter, importer);

@@ -11,8 +11,6 @@
 #include <cstdint>
 #include <memory>
 
-namespace {
-
 constexpr auto as_descriptor = cudaMemHandleTypePosixFileDescriptor;
 
 struct offer {
@@ -39,13 +37,13 @@ void exporter(const sample::context& run) {
 
   run.step("2. Exporter: send the pool, then the buffer and the event");
   sample::partner importer{run};
-  int fd = -1;
-  sample::check(cudaMemPoolExportToShareableHandle(&fd, pool.get(), as_descriptor, 0));
-  importer.send_descriptor(sample::descriptor{fd}); // its number means nothing over there
+  sample::descriptor file;
+  sample::check(cudaMemPoolExportToShareableHandle(file.put(), pool.get(), as_descriptor, 0));
+
   offer handles{.buffer = {}, .event = {}, .n = n};
   sample::check(cudaMemPoolExportPointer(&handles.buffer, buffer.data()));
   sample::check(cudaIpcGetEventHandle(&handles.event, turn.get()));
-  importer.send(handles);
+  importer.send(handles, file); // its number alone would mean nothing over there
   importer.receive<released>();
 
   run.step("5. Exporter: wait for the event, and read the answer");
@@ -56,8 +54,8 @@ void exporter(const sample::context& run) {
 
 void importer(const sample::context& run, sample::partner& exporter) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  const sample::descriptor file = exporter.receive_descriptor();
-  auto handles = exporter.receive<offer>();
+  sample::descriptor file;
+  auto handles = exporter.receive<offer>(file.put());
   const std::size_t n = handles.n;
 
   run.step("3. Importer: import all three, wait for the event, and read");
@@ -90,8 +88,6 @@ void importer(const sample::context& run, sample::partner& exporter) {
   exporter.send(released{});
   stream.sync();
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, exporter, importer);

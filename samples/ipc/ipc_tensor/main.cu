@@ -4,13 +4,10 @@
 #include "ipc_tensor.cuh"
 #include "tensor_socket.hpp"
 
-#include <sample/code.hpp>
 #include <sample/sample.cuh>
 
 #include <cuda/cmath>
 #include <cuda/launch>
-
-namespace {
 
 // The slice has rows of 2304 bytes, at row 2 and column 16 of an image whose pitch is 2560.
 constexpr std::size_t columns = 576;
@@ -37,7 +34,7 @@ struct invert {
 void lend(const sample::context& run, const ipc::encoded& tensor) {
   if (const auto path = run.flag("--export")) {
     const ipc::listener socket{*path};
-    run.remove_at_exit(*path);
+    run.harness.remove_at_exit(*path);
     run.note("waiting for an importer at {}", *path);
     socket.lend(tensor);
   } else {
@@ -103,14 +100,12 @@ void parent(const sample::context& run) try {
     exporter(run);
   }
 } catch (const ipc::error& problem) {
-  throw sample::failure{sample::verdict_of("tensor_refused", problem.what())};
+  throw sample::failure{"tensor_refused", problem.what()};
 }
 
 void child(const sample::context& run, sample::partner& from) {
   importer(run, ipc::decode(from.receive<ipc::encoded>()));
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(

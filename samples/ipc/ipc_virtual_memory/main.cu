@@ -1,7 +1,7 @@
 // With the virtual memory API, a piece of device memory is a file descriptor that any process can
 // map. It lives until its last user lets go, so neither side has to outlive the other.
 // A pass proves that each process saw every element that the other wrote, and then unmapped.
-#include <sample/driver.cuh>
+#include <sample/sample.cuh>
 
 #include <cuda/cmath>
 #include <cuda/devices>
@@ -9,9 +9,9 @@
 
 #include <cstdint>
 
-namespace {
-
 constexpr auto as_descriptor = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
+
+using memory_handle = sample::owner<CUmemGenericAllocationHandle, SAMPLE_DRIVER(cuMemRelease)>;
 
 struct shape {
   std::size_t bytes; // the importer cannot ask the descriptor
@@ -23,22 +23,17 @@ struct shape {
 template <class Use>
 void with_mapping(const sample::descriptor& file, shape size, cuda::stream_ref stream,
                   const Use& use) {
-  const auto release = SAMPLE_DRIVER(cuMemRelease); // first, since looking them up can throw
-  const auto give_up = SAMPLE_DRIVER(cuMemAddressFree);
-  const auto unmap = SAMPLE_DRIVER(cuMemUnmap);
-
-  CUmemGenericAllocationHandle memory = 0;
+  memory_handle memory;
   // NOLINTNEXTLINE(performance-no-int-to-ptr): import takes the descriptor's value
   void* value = reinterpret_cast<void*>(static_cast<std::intptr_t>(file.get()));
-  sample::check(SAMPLE_DRIVER(cuMemImportFromShareableHandle)(&memory, value, as_descriptor));
-  const sample::finally imported{[&] { release(memory); }};
+  sample::check(SAMPLE_DRIVER(cuMemImportFromShareableHandle)(memory.put(), value, as_descriptor));
 
   CUdeviceptr base = 0;
   sample::check(SAMPLE_DRIVER(cuMemAddressReserve)(&base, size.bytes, 0, 0, 0));
-  const sample::finally reserved{[&] { give_up(base, size.bytes); }};
+  const sample::finally reserved{[&] { SAMPLE_DRIVER(cuMemAddressFree)(base, size.bytes); }};
 
-  sample::check(SAMPLE_DRIVER(cuMemMap)(base, size.bytes, 0, memory, 0));
-  const sample::finally mapped{[&] { unmap(base, size.bytes); }};
+  sample::check(SAMPLE_DRIVER(cuMemMap)(base, size.bytes, 0, memory.get(), 0));
+  const sample::finally mapped{[&] { SAMPLE_DRIVER(cuMemUnmap)(base, size.bytes); }};
 
   const CUmemAccessDesc access{{CU_MEM_LOCATION_TYPE_DEVICE, stream.device().get()},
                                CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
@@ -64,15 +59,12 @@ void exporter(const sample::context& run) {
       SAMPLE_DRIVER(cuMemGetAllocationGranularity)(&step, &kind, CU_MEM_ALLOC_GRANULARITY_MINIMUM));
   const shape size{cuda::round_up((n + sample::guard) * sizeof(unsigned), step), n};
 
-  int fd = -1;
-  {
-    const auto release = SAMPLE_DRIVER(cuMemRelease);
-    CUmemGenericAllocationHandle memory = 0;
-    sample::check(SAMPLE_DRIVER(cuMemCreate)(&memory, size.bytes, &kind, 0));
-    const sample::finally created{[&] { release(memory); }};
-    sample::check(SAMPLE_DRIVER(cuMemExportToShareableHandle)(&fd, memory, as_descriptor, 0));
-  }
-  const sample::descriptor file{fd};
+  memory_handle memory;
+  sample::descriptor file;
+  sample::check(SAMPLE_DRIVER(cuMemCreate)(memory.put(), size.bytes, &kind, 0));
+  sample::check(
+      SAMPLE_DRIVER(cuMemExportToShareableHandle)(file.put(), memory.get(), as_descriptor, 0));
+  memory.reset();
 
   run.step("2. Exporter: map it, write, unmap, and send the descriptor");
   with_mapping(file, size, stream, [&](cuda::std::span<unsigned> words) {
@@ -81,8 +73,7 @@ void exporter(const sample::context& run) {
     stream.sync();
   });
   sample::partner importer{run};
-  importer.send_descriptor(file);
-  importer.send(size);
+  importer.send(size, file);
   importer.join();
 
   run.step("4. Exporter: the importer has gone; map it again, and read");
@@ -94,8 +85,8 @@ void exporter(const sample::context& run) {
 
 void importer(const sample::context& run, sample::partner& exporter) {
   const cuda::stream stream{cuda::devices[run.device()]};
-  const sample::descriptor file = exporter.receive_descriptor();
-  const auto size = exporter.receive<shape>();
+  sample::descriptor file;
+  const auto size = exporter.receive<shape>(file.put());
 
   run.step("3. Importer: map it, read, and change it in place");
   with_mapping(file, size, stream, [&](cuda::std::span<unsigned> words) {
@@ -105,8 +96,6 @@ void importer(const sample::context& run, sample::partner& exporter) {
     stream.sync();
   });
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, exporter, importer);

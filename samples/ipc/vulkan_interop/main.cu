@@ -15,8 +15,6 @@
 
 #include <unistd.h>
 
-namespace {
-
 // An import takes the descriptor over, but only if it succeeds.
 void check_import(cudaError_t status, int fd) {
   if (status != cudaSuccess) {
@@ -97,17 +95,11 @@ void vulkan_interop(const sample::context& run) {
   target.expect_on_host("what Vulkan copied", host, run.pattern(0));
 }
 
-} // namespace
-
 #else
-
-namespace {
 
 void vulkan_interop(const sample::context& run) {
   run.require(false, "Vulkan's headers when it is built", "no <vulkan/vulkan_core.h>");
 }
-
-} // namespace
 
 #endif
 

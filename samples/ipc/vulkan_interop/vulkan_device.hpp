@@ -1,7 +1,7 @@
 // A Vulkan device on the same GPU as CUDA's, with no window. The loader is opened at run time.
 #pragma once
 
-#include <sample/shared_library.hpp>
+#include <bench/shared_library.hpp>
 
 #include <vulkan/vulkan_core.h>
 
@@ -19,12 +19,11 @@ namespace vulkan {
 
 inline void check(VkResult status, const char* what) {
   if (status == VK_ERROR_OUT_OF_DEVICE_MEMORY || status == VK_ERROR_OUT_OF_HOST_MEMORY) {
-    throw sample::failure{
-        sample::verdict_of("out_of_memory", sample::format("{} found no memory", what))};
+    throw sample::failure{"out_of_memory", sample::format("{} found no memory", what)};
   }
   if (status < VK_SUCCESS) {
-    throw sample::failure{sample::verdict_of(
-        "vulkan_error", sample::format("{} failed with error {}", what, static_cast<int>(status)))};
+    throw sample::failure{
+        "vulkan_error", sample::format("{} failed with error {}", what, static_cast<int>(status))};
   }
 }
 
@@ -52,7 +51,7 @@ std::vector<Item> list(const Get& get) {
 class device {
 public:
   device(const sample::context& run, std::span<const char, 16> uuid)
-      : loader{run, "libvulkan.so.1"} {
+      : loader{bench::open_library(run, "libvulkan.so.1")} {
     start(run);
     find(run, uuid);
     open();
@@ -66,7 +65,7 @@ public:
     return reinterpret_cast<Pointer>(VULKAN(vkGetDeviceProcAddr)(get(), name));
   }
 
-  sample::shared_library loader;
+  void* loader;
   VkPhysicalDevice gpu = nullptr;
   std::uint32_t family = 0; // of the queue
   VkQueue queue = nullptr;

@@ -167,7 +167,7 @@ private:
   }
 
   const device& on_;
-  sample::shared_library loader;
+  void* loader;
   PFN_vkWaitSemaphores wait_ = VULKAN(vkWaitSemaphores);
   PFN_vkGetSemaphoreCounterValue value_ = VULKAN(vkGetSemaphoreCounterValue);
   PFN_vkSignalSemaphore signal_ = VULKAN(vkSignalSemaphore);

@@ -12,12 +12,10 @@
 
 #include <vector>
 
-namespace {
-
 constexpr unsigned threads = 256;
 constexpr unsigned bins_in_block = 1024;
 
-__global__ void count_values(sample::pattern data, std::size_t n,
+__global__ void count_values(cuda::std::span<const unsigned> values,
                              cuda::std::span<unsigned> totals) {
   __shared__ unsigned counts[bins_in_block];
   const auto cluster = cooperative_groups::this_cluster();
@@ -26,8 +24,9 @@ __global__ void count_values(sample::pattern data, std::size_t n,
   }
   cluster.sync(); // every block has started, and has cleared its bins
 
-  for (auto i = cuda::gpu_thread.rank(cuda::grid); i < n; i += cuda::gpu_thread.count(cuda::grid)) {
-    const unsigned bin = data(i) % (cluster.num_blocks() * bins_in_block);
+  for (auto i = cuda::gpu_thread.rank(cuda::grid); i < values.size();
+       i += cuda::gpu_thread.count(cuda::grid)) {
+    const unsigned bin = values[i] % (cluster.num_blocks() * bins_in_block);
     unsigned* theirs = cluster.map_shared_rank(&counts[0], bin / bins_in_block);
     atomicAdd(&theirs[bin % bins_in_block], 1);
   }
@@ -38,6 +37,12 @@ __global__ void count_values(sample::pattern data, std::size_t n,
   }
 }
 
+void check(cudaError_t status) {
+  if (status != cudaSuccess) {
+    throw cuda::cuda_error{status, cudaGetErrorName(status)};
+  }
+}
+
 // A cluster needs room for all its blocks in one part of the GPU, which can leave some room unused.
 int clusters_that_fit(unsigned blocks) {
   cudaLaunchAttribute shape{};
@@ -45,7 +50,7 @@ int clusters_that_fit(unsigned blocks) {
   shape.val.clusterDim = {blocks, 1, 1};
   const cudaLaunchConfig_t config{dim3{blocks}, dim3{threads}, 0, nullptr, &shape, 1};
   int clusters = 0;
-  sample::check(cudaOccupancyMaxActiveClusters(&clusters, count_values, &config));
+  check(cudaOccupancyMaxActiveClusters(&clusters, count_values, &config));
   return clusters;
 }
 
@@ -53,30 +58,38 @@ int clusters_that_fit(unsigned blocks) {
 unsigned largest_cluster() {
   const cudaLaunchConfig_t config{dim3{8}, dim3{threads}, 0, nullptr, nullptr, 0};
   int blocks = 0;
-  sample::check(cudaOccupancyMaxPotentialClusterSize(&blocks, count_values, &config));
+  check(cudaOccupancyMaxPotentialClusterSize(&blocks, count_values, &config));
   return blocks;
 }
 
+// Counts each value modulo the number of bins, which is Blocks * bins_in_block.
 template <unsigned Blocks>
-void histogram(const sample::context& run, cuda::stream_ref stream,
-               cuda::device_memory_pool_ref pool, std::size_t n) {
+void histogram(cuda::stream_ref stream, cuda::std::span<const unsigned> values,
+               cuda::std::span<unsigned> totals) {
+  cuda::fill_bytes(stream, totals, 0);
+  // With clusters, grid_dims counts clusters, not blocks.
+  const auto config = cuda::make_config(cuda::grid_dims(clusters_that_fit(Blocks)),
+                                        cuda::cluster_dims<Blocks>(), cuda::block_dims<threads>());
+  cuda::launch(stream, config, count_values, values, totals);
+}
+
+// The test.
+template <unsigned Blocks>
+void count_and_compare(const sample::context& run, cuda::stream_ref stream,
+                       cuda::device_memory_pool_ref pool, std::size_t n) {
   if (const unsigned most = largest_cluster(); Blocks > most) {
     run.note("left out: a cluster here has at most {} blocks", most);
     return;
   }
   constexpr unsigned bins = Blocks * bins_in_block;
   const sample::pattern data = run.pattern(Blocks);
-  auto memory = cuda::make_buffer<unsigned>(stream, pool, bins + sample::guard, cuda::no_init);
-  const sample::guarded totals{run, stream, memory};
-  cuda::fill_bytes(stream, totals.span(), 0);
+  const sample::output<unsigned> totals{run, stream, pool, bins};
+  auto values = cuda::make_buffer<unsigned>(stream, pool, n, cuda::no_init);
+  cuda::launch(stream, sample::distribute<256>(n), sample::write_pattern{}, data, values);
 
   const int clusters = clusters_that_fit(Blocks);
   run.expect(clusters > 0, "{} such clusters fit at once", clusters);
-
-  // With clusters, grid_dims counts clusters, not blocks.
-  const auto config = cuda::make_config(cuda::grid_dims(clusters), cuda::cluster_dims<Blocks>(),
-                                        cuda::block_dims<threads>());
-  cuda::launch(stream, config, count_values, data, n, totals.span());
+  histogram<Blocks>(stream, values, totals.span());
 
   std::vector<unsigned> expected(bins);
   for (std::size_t i = 0; i < n; ++i) {
@@ -89,20 +102,18 @@ void cluster_histogram(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
   run.require(device.attribute<cudaDevAttrClusterLaunch>() != 0 && largest_cluster() >= 2,
               "clusters");
-  const std::size_t n = run.elements<unsigned>({.host = 1});
+  const std::size_t n = run.elements<unsigned>({.device = 1, .host = 1});
 
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
 
   run.step("1. Clusters of 2 blocks");
-  histogram<2>(run, stream, pool.as_ref(), n);
+  count_and_compare<2>(run, stream, pool.as_ref(), n);
   run.step("2. Of 4");
-  histogram<4>(run, stream, pool.as_ref(), n);
+  count_and_compare<4>(run, stream, pool.as_ref(), n);
   run.step("3. Of 8, the most that a kernel may use without opting in");
-  histogram<8>(run, stream, pool.as_ref(), n);
+  count_and_compare<8>(run, stream, pool.as_ref(), n);
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, cluster_histogram);

@@ -13,8 +13,6 @@
 #include <cuda/pipeline>
 #include <cuda/std/algorithm>
 
-namespace {
-
 constexpr unsigned threads = 256;
 constexpr unsigned tile_words = 1024;
 constexpr unsigned tiles_in_block = 8;
@@ -71,6 +69,7 @@ struct with_pipeline {
   }
 };
 
+// The test.
 void copy_pipeline(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
   const std::size_t n =
@@ -79,11 +78,9 @@ void copy_pipeline(const sample::context& run) {
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
   auto in = cuda::make_buffer<unsigned>(stream, pool.as_ref(), n, cuda::no_init);
-  auto memory =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
 
   const auto show = [&](auto kernel, unsigned tiles_each, sample::pattern data) {
-    const sample::guarded out{run, stream, memory};
+    const sample::output<unsigned> out{run, stream, pool.as_ref(), n};
     cuda::launch(stream, sample::distribute<256>(n), sample::write_pattern{}, data, in);
     const auto config = cuda::make_config(
         cuda::grid_dims(cuda::ceil_div(n / tile_words, tiles_each)), cuda::block_dims<threads>());
@@ -95,8 +92,6 @@ void copy_pipeline(const sample::context& run) {
   run.step("2. {} tiles for each block, through a pipeline of {} stages", tiles_in_block, stages);
   show(with_pipeline{}, tiles_in_block, run.pattern(1));
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, copy_pipeline);

@@ -1,7 +1,7 @@
-// Reads back what a kernel printed, and works out its recursion with a loop.
+// Reads back what a kernel printed.
 #pragma once
 
-#include <sample/finally.hpp>
+#include <sample/owner.hpp>
 
 #include <unistd.h>
 
@@ -34,14 +34,6 @@ std::vector<unsigned> catch_lines(std::size_t count, const Work& work) {
     words[index] += word;
   }
   return words;
-}
-
-inline unsigned descent(const std::vector<unsigned>& weights, std::size_t start) {
-  unsigned sum = 0;
-  for (std::size_t level = weights.size(); level-- > 0;) {
-    sum = (3 * sum) + (static_cast<unsigned>(start + (2 * level)) * weights[level]);
-  }
-  return sum;
 }
 
 } // namespace proof

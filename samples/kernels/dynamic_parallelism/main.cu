@@ -12,17 +12,15 @@
 #include <algorithm>
 #include <vector>
 
-namespace {
-
 // The children of node i are 2i + 1 and 2i + 2.
 struct tree {
-  sample::pattern values;
+  cuda::std::span<const unsigned> values;
   cuda::std::span<unsigned> visits;
   cuda::std::span<unsigned> sums;
 };
 
 __global__ void sum_up(tree all, unsigned node) {
-  unsigned sum = all.values(node);
+  unsigned sum = all.values[node];
   for (unsigned child = (2 * node) + 1; child <= (2 * node) + 2 && child < all.sums.size();
        ++child) {
     sum += all.sums[child];
@@ -42,25 +40,24 @@ __global__ void visit(tree all, unsigned node) {
 }
 // NOLINTEND(misc-no-recursion,modernize-use-nullptr)
 
+// The test.
 void dynamic_parallelism(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
   // Each node launches twice, and by default 2048 launches may be pending.
   const std::size_t n =
-      std::min<std::size_t>(run.elements<unsigned>({.device = 2, .host = 2}), 500);
+      std::min<std::size_t>(run.elements<unsigned>({.device = 3, .host = 2}), 500);
 
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
-  auto counts =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  auto memory =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  const sample::guarded visits{run, stream, counts};
-  const sample::guarded sums{run, stream, memory};
+  const sample::output<unsigned> visits{run, stream, pool.as_ref(), n};
+  const sample::output<unsigned> sums{run, stream, pool.as_ref(), n};
   cuda::fill_bytes(stream, visits.span(), 0);
+  auto values = cuda::make_buffer<unsigned>(stream, pool.as_ref(), n, cuda::no_init);
+  cuda::launch(stream, sample::distribute<256>(n), sample::write_pattern{}, run.pattern(0), values);
 
   run.step("1. Launch the root of a tree of {} nodes; the stream waits for all that follows", n);
   const auto one_thread = cuda::make_config(cuda::grid_dims<1>(), cuda::block_dims<1>());
-  cuda::launch(stream, one_thread, visit, tree{run.pattern(0), visits.span(), sums.span()}, 0U);
+  cuda::launch(stream, one_thread, visit, tree{values, visits.span(), sums.span()}, 0U);
   visits.expect("the visits", [](std::size_t /*node*/) { return 1U; });
 
   run.step("2. Each tail launch saw the sums of its children");
@@ -70,8 +67,6 @@ void dynamic_parallelism(const sample::context& run) {
   }
   sums.expect("the sums of the subtrees", [&](std::size_t node) { return expected[node]; });
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, dynamic_parallelism);

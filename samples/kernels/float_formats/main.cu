@@ -5,7 +5,6 @@
 
 #include <sample/sample.cuh>
 
-#include <cuda/buffer>
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
@@ -15,8 +14,6 @@
 #include <cuda_fp8.h>
 
 #include <cmath>
-
-namespace {
 
 template <class Format>
 __device__ float widen(unsigned bits) {
@@ -30,6 +27,7 @@ __device__ float rounded(float x) {
   return static_cast<float>(Format{x});
 }
 
+// The test.
 // One thread for each pattern. A tie lies halfway between its value and the next pattern's.
 template <class Format>
 struct convert {
@@ -50,9 +48,7 @@ template <class Format>
 void show(const sample::context& run, cuda::stream_ref stream, cuda::device_memory_pool_ref pool,
           proof::layout layout) {
   constexpr std::size_t patterns = 1U << (8 * sizeof(Format));
-  auto memory =
-      cuda::make_buffer<proof::conversions>(stream, pool, patterns + sample::guard, cuda::no_init);
-  const sample::guarded out{run, stream, memory};
+  const sample::output<proof::conversions> out{run, stream, pool, patterns};
   const sample::pattern data = run.pattern(layout.fraction_bits);
   cuda::launch(stream, sample::distribute<256>(patterns), convert<Format>{}, data, out.span());
   out.expect("every pattern", [&](std::size_t bits) {
@@ -75,8 +71,6 @@ void float_formats(const sample::context& run) {
   run.step("4. FP8 E4M3: one more bit, and no infinity");
   show<__nv_fp8_e4m3>(run, stream, pool.as_ref(), {.exponent_bits = 4, .fraction_bits = 3});
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, float_formats);

@@ -12,8 +12,6 @@
 
 #include <vector>
 
-namespace {
-
 constexpr int threads = 256;
 constexpr unsigned steps = 16; // even, so that the result is where the input was
 
@@ -35,6 +33,23 @@ __global__ void iterate(cuda::std::span<unsigned> now, cuda::std::span<unsigned>
   }
 }
 
+int blocks_that_fit(cuda::device_ref device) {
+  int on_one = 0;
+  if (const cudaError_t status =
+          cudaOccupancyMaxActiveBlocksPerMultiprocessor(&on_one, iterate, threads, 0)) {
+    throw cuda::cuda_error{status, "asking for the occupancy"};
+  }
+  return on_one * device.attribute(cuda::device_attributes::multiprocessor_count);
+}
+
+void smooth(cuda::stream_ref stream, int blocks, cuda::std::span<unsigned> ring,
+            cuda::std::span<unsigned> spare) {
+  const auto config = cuda::make_config(cuda::grid_dims(blocks), cuda::block_dims<threads>(),
+                                        cuda::cooperative_launch{});
+  cuda::launch(stream, config, iterate, ring, spare);
+}
+
+// The test.
 void grid_sync(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
   run.require(device.attribute(cuda::device_attributes::cooperative_launch), "cooperative launch");
@@ -42,26 +57,17 @@ void grid_sync(const sample::context& run) {
 
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
-  auto memory =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
   auto spare = cuda::make_buffer<unsigned>(stream, pool.as_ref(), n, cuda::no_init);
-  const sample::guarded ring{run, stream, memory};
+  const sample::output<unsigned> ring{run, stream, pool.as_ref(), n};
   cuda::launch(stream, sample::distribute<256>(n), sample::write_pattern{}, run.pattern(0),
                ring.span());
 
   run.step("1. Ask how many blocks fit");
-  int on_one = 0;
-  sample::check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&on_one, iterate, threads, 0));
-  const int most = on_one * device.attribute(cuda::device_attributes::multiprocessor_count);
-  run.note("{} on each multiprocessor, and {} in all", on_one, most);
-  const auto launch = [&](int blocks) {
-    const auto config = cuda::make_config(cuda::grid_dims(blocks), cuda::block_dims<threads>(),
-                                          cuda::cooperative_launch{});
-    cuda::launch(stream, config, iterate, ring.span(), spare);
-  };
+  const int most = blocks_that_fit(device);
+  run.note("{} blocks of {} threads", most, threads);
 
   run.step("2. Launch that many, for {} steps", steps);
-  launch(most);
+  smooth(stream, most, ring.span(), spare);
   std::vector<unsigned> now = run.pattern(0).take(n);
   std::vector<unsigned> next(n);
   for (unsigned step = 0; step < steps; ++step, now.swap(next)) {
@@ -74,7 +80,7 @@ void grid_sync(const sample::context& run) {
   run.step("3. Launch one more");
   bool refused = false;
   try {
-    launch(most + 1);
+    smooth(stream, most + 1, ring.span(), spare);
   } catch (const cuda::cuda_error& error) {
     refused = error.status() == cudaErrorCooperativeLaunchTooLarge;
     if (!refused) {
@@ -83,8 +89,6 @@ void grid_sync(const sample::context& run) {
   }
   run.expect(refused, "it is refused, and does not hang");
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, grid_sync);

@@ -14,8 +14,26 @@
 #include <algorithm>
 #include <future>
 
-namespace {
+// Whoever sees this value with await() also sees all that this thread wrote before.
+template <cuda::thread_scope Scope>
+__host__ __device__ void announce(unsigned& flag, unsigned value) {
+  cuda::atomic_ref<unsigned, Scope>{flag}.store(value, cuda::memory_order_release);
+}
 
+// It gives up after 10 s: a kernel that waits for ever takes the GPU with it.
+template <cuda::thread_scope Scope>
+__host__ __device__ bool await(unsigned& flag, unsigned value) {
+  using clock = cuda::std::chrono::system_clock; // the GPU has one too
+  const auto deadline = clock::now() + cuda::std::chrono::seconds{10};
+  while (cuda::atomic_ref<unsigned, Scope>{flag}.load(cuda::memory_order_acquire) != value) {
+    if (clock::now() > deadline) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// The test.
 constexpr unsigned payload_words = 32;
 
 struct mailbox {
@@ -27,15 +45,8 @@ struct mailbox {
 template <cuda::thread_scope Scope>
 __host__ __device__ void play(unsigned player, mailbox& box, sample::pattern data,
                               cuda::std::span<unsigned> fresh) {
-  using clock = cuda::std::chrono::system_clock; // the GPU has one too
-  const cuda::atomic_ref<unsigned, Scope> written{box.written};
-  for (unsigned turn = player; turn < fresh.size(); turn += 2) {
-    const auto deadline = clock::now() + cuda::std::chrono::seconds{10};
-    while (written.load(cuda::memory_order_acquire) != turn - 1) {
-      if (clock::now() > deadline) {
-        return; // a kernel that waits for ever takes the GPU with it
-      }
-    }
+  for (unsigned turn = player; turn < fresh.size() && await<Scope>(box.written, turn - 1);
+       turn += 2) {
     unsigned right = 0;
     for (unsigned word = 0; word < payload_words; ++word) {
       const std::size_t place = (std::size_t{turn} * payload_words) + word;
@@ -43,7 +54,7 @@ __host__ __device__ void play(unsigned player, mailbox& box, sample::pattern dat
       box.payload[word] = data(place + payload_words);
     }
     fresh[turn] = right;
-    written.store(turn, cuda::memory_order_release);
+    announce<Scope>(box.written, turn);
   }
 }
 
@@ -68,9 +79,7 @@ void memory_ordering(const sample::context& run) {
 
   run.step("1. Between two blocks, at device scope");
   auto box = cuda::make_buffer<mailbox>(stream, pool.as_ref(), 1, cuda::no_init);
-  auto memory =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), turns + sample::guard, cuda::no_init);
-  const sample::guarded fresh{run, stream, memory};
+  const sample::output<unsigned> fresh{run, stream, pool.as_ref(), turns};
   cuda::fill_bytes(stream, box, 0xFF);
   // Only a cooperative launch promises that both blocks run at once.
   const auto pair =
@@ -97,8 +106,6 @@ void memory_ordering(const sample::context& run) {
   host.get();
   both.expect_on_host("the fresh words of each turn", shared, all_fresh);
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, memory_ordering);

@@ -14,22 +14,20 @@
 #include <array>
 #include <span>
 
-namespace {
-
 using in_block = cuda::atomic_ref<unsigned, cuda::thread_scope_block>;
 using on_device = cuda::atomic_ref<unsigned, cuda::thread_scope_device>;
 constexpr auto relaxed = cuda::memory_order_relaxed; // atomic, and orders no other memory
 constexpr unsigned bins = 256;                       // and as many threads in a block
 
 struct count_bytes {
-  __device__ void operator()(sample::pattern data, std::size_t n,
+  __device__ void operator()(cuda::std::span<const unsigned> values,
                              cuda::std::span<unsigned> totals) const {
     __shared__ unsigned counts[bins];
     const auto thread = cuda::gpu_thread.rank(cuda::block);
     counts[thread] = 0;
     __syncthreads();
-    if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < n) {
-      in_block{counts[data(i) % bins]}.fetch_add(1, relaxed);
+    if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < values.size()) {
+      in_block{counts[values[i] % bins]}.fetch_add(1, relaxed);
     }
     __syncthreads();
     on_device{totals[thread]}.fetch_add(counts[thread], relaxed);
@@ -59,25 +57,24 @@ struct draw_tickets {
   }
 };
 
+// The test.
 void scoped_atomics(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
   // A ticket has 32 bits.
   const std::size_t n =
-      std::min<std::size_t>(run.elements<unsigned>({.device = 1, .host = 1}), ~0U);
+      std::min<std::size_t>(run.elements<unsigned>({.device = 2, .host = 1}), ~0U);
   const sample::pattern data = run.pattern(0);
 
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
-  auto counters =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), bins + sample::guard, cuda::no_init);
-  auto memory =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  const sample::guarded totals{run, stream, counters};
-  const sample::guarded tickets{run, stream, memory};
+  const sample::output<unsigned> totals{run, stream, pool.as_ref(), bins};
+  const sample::output<unsigned> tickets{run, stream, pool.as_ref(), n};
 
   run.step("1. Count in shared memory, then add each block's counts to the totals");
   cuda::fill_bytes(stream, totals.span(), 0);
-  cuda::launch(stream, sample::distribute<bins>(n), count_bytes{}, data, n, totals.span());
+  auto values = cuda::make_buffer<unsigned>(stream, pool.as_ref(), n, cuda::no_init);
+  cuda::launch(stream, sample::distribute<256>(n), sample::write_pattern{}, data, values);
+  cuda::launch(stream, sample::distribute<bins>(n), count_bytes{}, values, totals.span());
   std::array<unsigned, bins> expected{};
   for (std::size_t i = 0; i < n; ++i) {
     ++expected[data(i) % bins];
@@ -86,7 +83,7 @@ void scoped_atomics(const sample::context& run) {
 
   run.step("2. Draw a ticket in every thread, with one device-wide atomic for each block");
   cuda::fill_bytes(stream, totals.span(), 0);
-  cuda::launch(stream, sample::distribute<256>(n), draw_tickets{}, counters.data(), tickets.span());
+  cuda::launch(stream, sample::distribute<256>(n), draw_tickets{}, totals.data(), tickets.span());
   auto drawn = tickets.download();
   std::ranges::sort(std::span{drawn}.first(n)); // who got which is not promised
   tickets.expect_on_host("the tickets, in order", drawn,
@@ -94,8 +91,6 @@ void scoped_atomics(const sample::context& run) {
   totals.expect("the next ticket",
                 [&](std::size_t i) { return i == 0 ? static_cast<unsigned>(n) : 0; });
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, scoped_atomics);

@@ -1,8 +1,6 @@
 // A warp is fastest when it touches neighbouring addresses, and a transpose cannot do that on both
 // sides. So go through a tile of shared memory, and pad it so that its columns span all the banks.
 // A pass proves three transposes of a matrix that no tile divides.
-#include "measure.cuh"
-
 #include <sample/sample.cuh>
 
 #include <cuda/buffer>
@@ -13,8 +11,6 @@
 #include <cuda/std/mdspan>
 
 #include <cmath>
-
-namespace {
 
 using matrix = cuda::std::mdspan<unsigned, cuda::std::dims<2>>;
 constexpr unsigned side = 64; // of a tile
@@ -72,36 +68,31 @@ void transpose(cuda::stream_ref stream, unsigned* in, unsigned* out, unsigned ro
   cuda::launch(stream, config, Kernel{}, matrix{in, rows, columns}, matrix{out, columns, rows});
 }
 
+// The test.
 void shared_transpose(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  const std::size_t n =
-      run.elements<unsigned>({.device = 3, .host = 1, .default_bytes = 256U << 20U});
-  const auto rows = static_cast<unsigned>(std::sqrt(n) / 8) | 1U; // a part of n, to save time
+  const std::size_t n = run.elements<unsigned>({.device = 3, .host = 1});
+  const auto rows = static_cast<unsigned>(std::sqrt(n)) | 1U;
   const unsigned columns = rows + 70;
   const std::size_t count = std::size_t{rows} * columns;
 
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
   auto in = cuda::make_buffer<unsigned>(stream, pool.as_ref(), count, cuda::no_init);
-  auto memory =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), count + sample::guard, cuda::no_init);
   const sample::pattern data = run.pattern(0);
   cuda::launch(stream, sample::distribute<256>(count), sample::write_pattern{}, data, in);
 
-  const auto show = [&](const char* step, const char* name, auto work) {
+  const auto show = [&](const char* step, auto work) {
     run.step("{}", step);
-    const sample::guarded out{run, stream, memory};
-    work(stream, in.data(), memory.data(), rows, columns);
+    const sample::output<unsigned> out{run, stream, pool.as_ref(), count};
+    work(stream, in.data(), out.data(), rows, columns);
     out.expect("the transpose",
                [&](std::size_t i) { return data((i % rows * columns) + (i / rows)); });
-    measure::transposes(run, stream, pool.as_ref(), name, n, work);
   };
-  show("1. Straight from one matrix to the other", "direct", transpose<direct>);
-  show("2. Through a tile, whose columns conflict", "tiled", transpose<through_tile<0>>);
-  show("3. Through a tile with one more column", "padded", transpose<through_tile<1>>);
+  show("1. Straight from one matrix to the other", transpose<direct>);
+  show("2. Through a tile, whose columns conflict", transpose<through_tile<0>>);
+  show("3. Through a tile with one more column", transpose<through_tile<1>>);
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, shared_transpose);

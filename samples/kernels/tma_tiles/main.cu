@@ -1,11 +1,9 @@
 // From Hopper on, one thread can have a whole tile of a matrix copied into shared memory, or out of
 // it. A tensor map describes the matrix, so the hardware handles its edges and swizzles the tile.
 // A pass proves the place of every word in a tile, the zeros past the edges, and a clipped store.
-#include "measure.cuh"
-
-#include <sample/driver.cuh>
 #include <sample/sample.cuh>
 
+#include <cuda.h>
 #include <cuda/barrier>
 #include <cuda/buffer>
 #include <cuda/cmath>
@@ -17,12 +15,16 @@
 #include <array>
 #include <cmath>
 
-namespace {
-
 namespace ptx = cuda::ptx;
 constexpr unsigned width = 32; // 128 bytes, which is what the swizzle spans
 constexpr unsigned height = 128;
 constexpr unsigned threads = 256;
+
+void check(cudaError_t status) {
+  if (status != cudaSuccess) {
+    throw cuda::cuda_error{status, cudaGetErrorName(status)};
+  }
+}
 
 CUtensorMap describe(unsigned* matrix, std::size_t rows, std::size_t columns) {
   const std::array<cuuint64_t, 2> extents{columns, rows}; // the fastest dimension comes first
@@ -30,10 +32,13 @@ CUtensorMap describe(unsigned* matrix, std::size_t rows, std::size_t columns) {
   const std::array box{width, height};
   const std::array steps{1U, 1U};
   CUtensorMap map{};
-  sample::check(SAMPLE_DRIVER(cuTensorMapEncodeTiled)(
+  void* encode = nullptr; // asking the runtime for it saves linking the driver
+  check(cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &encode, 12000,
+                                         cudaEnableDefault));
+  check(static_cast<cudaError_t>(reinterpret_cast<decltype(&cuTensorMapEncodeTiled)>(encode)(
       &map, CU_TENSOR_MAP_DATA_TYPE_UINT32, 2, matrix, extents.data(), &pitch, box.data(),
       steps.data(), CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
-      CU_TENSOR_MAP_L2_PROMOTION_NONE, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE));
+      CU_TENSOR_MAP_L2_PROMOTION_NONE, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE)));
   return map;
 }
 
@@ -74,11 +79,11 @@ void increment(cuda::stream_ref stream, unsigned* in, unsigned* out, unsigned ro
                increment_tile, describe(in, rows, columns), describe(out, rows, columns), seen);
 }
 
+// The test.
 void tma_tiles(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  const std::size_t n =
-      run.elements<unsigned>({.device = 3, .host = 1, .default_bytes = 256U << 20U});
-  const auto rows = static_cast<unsigned>(std::sqrt(n) / 8) | 1U; // a part of n, to save time
+  const std::size_t n = run.elements<unsigned>({.device = 4, .host = 1});
+  const auto rows = static_cast<unsigned>(std::sqrt(n)) | 1U;
   const unsigned columns = cuda::round_up(rows, width) + 12;
   const std::size_t count = std::size_t{rows} * columns;
   const std::size_t covered =
@@ -88,16 +93,13 @@ void tma_tiles(const sample::context& run) {
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
   auto in = cuda::make_buffer<unsigned>(stream, pool.as_ref(), count, cuda::no_init);
-  auto result =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), count + sample::guard, cuda::no_init);
-  auto tiles =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), covered + sample::guard, cuda::no_init);
-  const sample::guarded out{run, stream, result};
-  const sample::guarded seen{run, stream, tiles};
+
+  const sample::output<unsigned> out{run, stream, pool.as_ref(), count};
+  const sample::output<unsigned> seen{run, stream, pool.as_ref(), covered};
   cuda::launch(stream, sample::distribute<256>(count), sample::write_pattern{}, data, in);
 
   run.step("1. Load and store each tile of a {} x {} matrix", rows, columns);
-  increment(stream, in.data(), result.data(), rows, columns, tiles.data());
+  increment(stream, in.data(), out.data(), rows, columns, seen.data());
   out.expect("the matrix", [&](std::size_t i) { return data(i) + 1; });
 
   run.step("2. In shared memory, each row's pieces of 16 bytes were swizzled");
@@ -107,12 +109,7 @@ void tma_tiles(const sample::context& run) {
     const std::size_t column = (tile % across * width) + ((i % width) ^ (row % 8 * 4));
     return row < rows && column < columns ? data((row * columns) + column) : 0;
   });
-
-  run.step("3. Time it on whole tiles, beside a copy");
-  measure::tiles(run, stream, pool.as_ref(), n, increment);
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, tma_tiles);

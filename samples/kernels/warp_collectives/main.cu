@@ -13,7 +13,14 @@
 #include <cuda/std/bit>
 #include <cuda/warp>
 
-namespace {
+struct answers {
+  unsigned neighbour; // the value of the next member
+  unsigned odd_lanes; // a bit for each member whose value is odd
+  unsigned same_top;  // a bit for each member whose top two bits are this lane's
+  unsigned sum;
+
+  bool operator==(const answers&) const = default;
+};
 
 // The first member after `lane`, going round.
 __device__ int next_member(unsigned members, unsigned lane) {
@@ -22,11 +29,11 @@ __device__ int next_member(unsigned members, unsigned lane) {
 }
 
 struct collect {
-  __device__ void operator()(sample::pattern data, bool everyone,
-                             cuda::std::span<proof::answers> out) const {
+  __device__ void operator()(cuda::std::span<const unsigned> values, bool everyone,
+                             cuda::std::span<answers> out) const {
     const auto i = cuda::gpu_thread.rank(cuda::grid);
     const unsigned lane = cuda::ptx::get_sreg_laneid();
-    const unsigned value = data(i);
+    const unsigned value = i < values.size() ? values[i] : 0;
     const bool takes_part = i < out.size() && (everyone || value % 3 != 0);
 
     // Ask who takes part before the branch. Inside it, __activemask() may see only some of them.
@@ -43,28 +50,26 @@ struct collect {
   }
 };
 
+// The test.
 void warp_collectives(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  const std::size_t n =
-      run.elements<proof::answers>({.device = 1, .host = 1, .default_bytes = 1'600'048});
+  const std::size_t n = run.elements<answers>({.device = 2, .host = 1, .default_bytes = 1'600'048});
 
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
-  auto memory =
-      cuda::make_buffer<proof::answers>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
 
   for (const bool everyone : {true, false}) {
     run.step("{}",
              everyone ? "1. Every lane that has an element takes part" : "2. Only some lanes do");
-    const sample::guarded out{run, stream, memory};
+    const sample::output<answers> out{run, stream, pool.as_ref(), n};
     const sample::pattern data = run.pattern(everyone ? 0 : 1);
-    cuda::launch(stream, sample::distribute<256>(n), collect{}, data, everyone, out.span());
+    auto values = cuda::make_buffer<unsigned>(stream, pool.as_ref(), n, cuda::no_init);
+    cuda::launch(stream, sample::distribute<256>(n), sample::write_pattern{}, data, values);
+    cuda::launch(stream, sample::distribute<256>(n), collect{}, values, everyone, out.span());
     out.expect("each lane's answers",
-               [&](std::size_t i) { return proof::model(data, everyone, n, i); });
+               [&](std::size_t i) { return proof::model<answers>(data, everyone, n, i); });
   }
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, warp_collectives);

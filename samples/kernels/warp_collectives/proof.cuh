@@ -5,18 +5,10 @@
 
 namespace proof {
 
-struct answers {
-  unsigned neighbour; // the value of the next member
-  unsigned odd_lanes; // a bit for each member whose value is odd
-  unsigned same_top;  // a bit for each member whose top two bits are this lane's
-  unsigned sum;
-
-  bool operator==(const answers&) const = default;
-};
-
-inline answers model(sample::pattern data, bool everyone, std::size_t n, std::size_t i) {
+template <class Answers>
+Answers model(sample::pattern data, bool everyone, std::size_t n, std::size_t i) {
   const auto takes_part = [&](std::size_t at) { return at < n && (everyone || data(at) % 3 != 0); };
-  answers seen{};
+  Answers seen{};
   // Backwards, so that the nearest member after this lane comes last.
   for (unsigned ahead = 32; ahead > 0 && takes_part(i); --ahead) {
     const auto lane = static_cast<unsigned>((i + ahead) % 32);

@@ -1,9 +1,9 @@
 // Data that is read once can push a small, busy table out of the L2 cache. A stream or a pointer
-// can say which is which. And the cache can compress memory that was allocated for that.
+// can say which is which.
 // A pass proves that the stream kept its window, and that no setting changed any data.
-#include "mapped_memory.cuh"
+#include "compressible.cuh"
 
-#include <sample/driver.cuh>
+#include <sample/sample.cuh>
 
 #include <cuda/annotated_ptr>
 #include <cuda/buffer>
@@ -12,8 +12,6 @@
 #include <cuda/memory_pool>
 
 #include <algorithm>
-
-namespace {
 
 namespace attr = cuda::device_attributes;
 using words = cuda::std::span<unsigned>;
@@ -50,9 +48,7 @@ void cache_policy(const sample::context& run) {
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
   auto table = cuda::make_buffer<unsigned>(stream, pool.as_ref(), entries, cuda::no_init);
-  auto memory =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  const sample::guarded out{run, stream, memory};
+  const sample::output<unsigned> out{run, stream, pool.as_ref(), n};
   cuda::launch(stream, sample::distribute<256>(entries), sample::write_pattern{}, values, table);
   const auto look_up_and_check = [&](auto from, auto to, const auto& result, sample::pattern keys) {
     cuda::launch(stream, sample::distribute<256>(n), look_up{}, from, keys, to, n);
@@ -63,12 +59,12 @@ void cache_policy(const sample::context& run) {
   run.step("1. By pointer: the table should persist, and the output only streams through");
   using cuda::access_property;
   look_up_and_check(cuda::annotated_ptr<const unsigned, access_property::persisting>{table.data()},
-                    cuda::annotated_ptr<unsigned, access_property::streaming>{memory.data()}, out,
+                    cuda::annotated_ptr<unsigned, access_property::streaming>{out.data()}, out,
                     run.pattern(1));
 
   // MIG has no part to set aside, and under MPS only the server may choose it.
   if (device.attribute(attr::max_persisting_l2_cache_size) > 0 &&
-      sample::driver_attribute(device, CU_DEVICE_ATTRIBUTE_MPS_ENABLED) == 0) {
+      device.attribute<cudaDevAttrMpsEnabled>() == 0) {
     run.step("2. By stream: set part of the cache aside, and put a window over the table");
     std::size_t before = 0;
     sample::check(cudaDeviceGetLimit(&before, cudaLimitPersistingL2CacheSize));
@@ -78,29 +74,16 @@ void cache_policy(const sample::context& run) {
       cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, before);
     }};
     keep_in_cache(run, stream, table);
-    look_up_and_check(table.data(), memory.data(), out, run.pattern(2));
+    look_up_and_check(table.data(), out.data(), out, run.pattern(2));
     const cudaStreamAttrValue no_window{};
     sample::check(
         cudaStreamSetAttribute(stream.get(), cudaStreamAttributeAccessPolicyWindow, &no_window));
   }
 
-  if (sample::driver_attribute(device, CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED) != 0) {
-    run.step("3. Ask for compressible memory, which saves bandwidth and no space");
-    CUmemAllocationProp kind{};
-    kind.type = CU_MEM_ALLOCATION_TYPE_PINNED;
-    kind.location = {CU_MEM_LOCATION_TYPE_DEVICE, device.get()};
-    kind.allocFlags.compressionType = CU_MEM_ALLOCATION_COMP_GENERIC;
-    const mapped_memory compressible{kind, n + sample::guard};
-    const sample::wait_on_throw waiting{stream}; // unmapping does not wait for kernels
-    const CUmemAllocationProp given = properties_of(compressible.words().data());
-    run.expect_equal("its GPU", given.location.id, device.get());
-    run.note("compression was {}", given.allocFlags.compressionType != 0 ? "granted" : "declined");
-    const sample::guarded packed{run, stream, compressible.words()};
-    look_up_and_check(table.data(), packed.span().data(), packed, run.pattern(3));
-  }
+  with_compressible(run, stream, n, [&](const auto& packed) {
+    look_up_and_check(table.data(), packed.data(), packed, run.pattern(3));
+  });
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, cache_policy);

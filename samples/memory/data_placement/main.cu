@@ -11,8 +11,6 @@
 #include <optional>
 #include <vector>
 
-namespace {
-
 void use(const sample::context& run, cuda::stream_ref stream, const placement& place,
          const placement& elsewhere, const std::vector<unsigned>& words) {
   const std::size_t n = words.size();
@@ -61,8 +59,6 @@ void data_placement(const sample::context& run) {
     use(run, stream, places[i], places[(i + 1) % places.size()], run.pattern(i).take(n));
   }
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, data_placement);

@@ -8,8 +8,6 @@
 
 #include <algorithm>
 
-namespace {
-
 using words = cuda::std::span<unsigned>;
 
 auto allocate_managed(std::size_t count) {
@@ -69,8 +67,6 @@ void managed_memory(const sample::context& run) {
              "the last prefetch was to the host");
   run.expect_data("the output", out, n, [&](std::size_t i) { return 3 * data(i); });
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, managed_memory);

@@ -9,8 +9,6 @@
 #include <algorithm>
 #include <array>
 
-namespace {
-
 using words = cuda::std::span<unsigned>;
 
 // Attaching moves nothing. It promises that only this stream will use the memory, so that on any
@@ -76,8 +74,6 @@ void managed_paging(const sample::context& run) {
   stream.sync();
   run.expect_data("its new contents", in, n, run.pattern(1));
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, managed_paging);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <sample/sample.cuh>
-#include <sample/settings.hpp>
 
 #include <cuda/devices>
 
@@ -32,8 +31,7 @@ inline allocation allocate(const sample::context& run, cuda::device_ref device) 
     return cudaMalloc(got.memory.put(), (got.count + sample::guard) * sizeof(ulonglong2));
   };
   cudaError_t status = attempt();
-  while (status == cudaErrorMemoryAllocation && !sample::size_was_chosen(run) &&
-         got.count > least) {
+  while (status == cudaErrorMemoryAllocation && !run.flag("--size") && got.count > least) {
     cudaGetLastError();
     got.count /= 2;
     status = attempt();

@@ -3,18 +3,15 @@
 // write it and check it, which is far quicker than downloading it.
 // A pass proves every word of every pass, that the host agrees, and that a planted fault is found.
 #include "allocate.cuh"
-#include "measure.cuh"
 #include "proof.cuh"
 #include "sweep.cuh"
 
-#include <sample/plain_memory.cuh>
+#include <bench/plain_memory.cuh>
 #include <sample/sample.cuh>
 
 #include <cuda/buffer>
 #include <cuda/devices>
 #include <cuda/launch>
-
-namespace {
 
 void memory_sweep(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
@@ -24,45 +21,30 @@ void memory_sweep(const sample::context& run) {
   const sweep::allocation owned = sweep::allocate(run, device);
   const std::size_t n = owned.count;
   const sweep::cells memory{owned.memory.get(), n};
-  const sweep::cells guard{owned.memory.get() + n, sample::guard};
-  cuda::fill_bytes(stream, guard, sample::poison);
+
   run.note("{} of {} MB", memory.size_bytes() / 1'000'000, owned.total / 1'000'000);
 
   // Each block of the check reports straight into the host's memory.
   auto reports =
-      cuda::make_buffer<sweep::report>(stream, sample::plain_pinned_memory{device},
+      cuda::make_buffer<sweep::report>(stream, bench::plain_pinned_memory{device},
                                        cuda::ceil_div(n, sweep::check_tile), cuda::no_init);
-  stream.sync();
   const proof::judge judge{run, stream, memory, reports};
-  const auto write = [&](sweep::stripes data) {
-    cuda::launch(stream, sweep::blocks_for(memory, sweep::write_tile), sweep::write_cells{}, data,
-                 memory);
-  };
-  const auto check = [&](sweep::stripes data) {
-    cuda::launch(stream, sweep::blocks_for(memory, sweep::check_tile), sweep::check_cells{}, data,
-                 memory, reports);
-  };
 
   sweep::stripes data{.key = sweep::word{run.pattern(0)(0)} << 32U, .inversion = 0};
   for (const sweep::word inversion : {0ULL, ~0ULL}) {
     run.step("2. Write and check {}", inversion == 0 ? "a pattern" : "its inverse");
     data.inversion = inversion;
-    write(data);
-    check(data);
+    sweep::write(stream, data, memory);
+    sweep::check(stream, data, memory, reports);
     stream.sync();
     judge.expect_clean(data, sweep::total(reports));
   }
 
   run.step("3. Check the check: the host reads three windows, and one word is spoiled");
   judge.expect_windows(data);
-  judge.expect_to_find_a_fault([&] { check(data); });
-
-  measure::passes(run, stream, judge, reports, memory.size_bytes(), write, check);
-  measure::limits(run, device, memory.size_bytes(), owned.total);
-  run.expect_poison("the guard", sample::read_back(stream, guard));
+  judge.expect_to_find_a_fault([&] { sweep::check(stream, data, memory, reports); });
+  judge.expect_guard();
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, memory_sweep);

@@ -3,7 +3,6 @@
 
 #include "sweep.cuh"
 
-#include <sample/code.hpp>
 #include <sample/sample.cuh>
 
 #include <algorithm>
@@ -16,10 +15,13 @@ using sweep::word;
 class judge {
 public:
   /// `reports` is where the checking kernel reports on `memory`. The host must be able to use it.
+  /// A guard follows the memory.
   judge(const sample::context& run, cuda::stream_ref stream, sweep::cells memory,
         cuda::std::span<report> reports)
-      : run_{run}, stream_{stream}, words_{&memory.data()->x, 2 * memory.size()},
-        reports_{reports} {
+      : run_{run}, stream_{stream}, words_{&memory.data()->x, 2 * memory.size()}, reports_{reports},
+        guard_{memory.data() + memory.size(), sample::guard} {
+    cuda::fill_bytes(stream, guard_, fill_);
+    stream.sync();
     clear();
   }
 
@@ -54,6 +56,10 @@ public:
     clear();
   }
 
+  void expect_guard() const {
+    run_.expect_poison("the guard", sample::read_back(stream_, guard_), fill_);
+  }
+
 private:
   // Or a check that never ran would be judged by the reports of the one before.
   void clear() const { std::fill_n(reports_.data(), reports_.size(), report{}); }
@@ -62,25 +68,26 @@ private:
     unsigned shown = 0;
     for (const report& tile : reports_) {
       if (tile.first_bad != report{}.first_bad && shown++ < 16) {
-        run_.note("bad word at {}: expected {:#018x}, actual {:#018x}",
-                  static_cast<const void*>(words_.data() + tile.first_bad), data(tile.first_bad),
-                  tile.found);
+        run_.note("bad word at {}: expected {}, actual {}",
+                  static_cast<const void*>(words_.data() + tile.first_bad),
+                  sample::show(data(tile.first_bad)), sample::show(tile.found));
       }
     }
     const sample::difference first{all.first_bad, sample::show(data(all.first_bad)),
                                    sample::show(all.found), words_.size() - all.right};
-    sample::verdict end = sample::verdict_of(
+    throw sample::failure{
         "wrong_data:memory",
         sample::format("{} words are wrong; the first is at index {}, expected {}, actual {}",
-                       first.count, first.index, first.expected, first.actual));
-    end.difference = first;
-    throw sample::failure{end};
+                       first.count, first.index, first.expected, first.actual),
+        first};
   }
 
   sample::context run_;
   cuda::stream_ref stream_;
   cuda::std::span<word> words_;
   cuda::std::span<report> reports_;
+  sweep::cells guard_;
+  std::uint8_t fill_ = sample::fresh_poison();
 };
 
 } // namespace proof

@@ -79,6 +79,16 @@ inline auto blocks_for(cells memory, std::size_t tile) {
                            cuda::block_dims<threads>());
 }
 
+inline void write(cuda::stream_ref stream, stripes data, cells memory) {
+  cuda::launch(stream, blocks_for(memory, write_tile), write_cells{}, data, memory);
+}
+
+/// Each block writes one of `reports`.
+inline void check(cuda::stream_ref stream, stripes data, cells memory,
+                  cuda::std::span<report> reports) {
+  cuda::launch(stream, blocks_for(memory, check_tile), check_cells{}, data, memory, reports);
+}
+
 /// Once the check has ended. The host must be able to read the reports.
 inline report total(cuda::std::span<const report> reports) {
   return std::accumulate(reports.begin(), reports.end(), report{});

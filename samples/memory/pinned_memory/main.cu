@@ -11,8 +11,6 @@
 #include <memory>
 #include <vector>
 
-namespace {
-
 bool is_pinned(const void* pointer) {
   cudaPointerAttributes where{};
   sample::check(cudaPointerGetAttributes(&where, pointer));
@@ -41,9 +39,7 @@ void pinned_memory(const sample::context& run) {
   run.expect(is_pinned(allocated.data()), "it is pinned");
   data.write_to(allocated.data(), n);
 
-  auto memory =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  const sample::guarded on_gpu{run, stream, memory};
+  const sample::output<unsigned> on_gpu{run, stream, pool.as_ref(), n};
   cuda::copy_bytes(stream, allocated, on_gpu.span(),
                    {.src_access_order = cuda::source_access_order::stream});
   on_gpu.expect("the upload", data);
@@ -67,8 +63,6 @@ void pinned_memory(const sample::context& run) {
   registration.reset();
   run.expect(!is_pinned(ours.data()), "it is pageable again");
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, pinned_memory);

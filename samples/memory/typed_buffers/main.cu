@@ -10,8 +10,6 @@
 
 #include <type_traits>
 
-namespace {
-
 // Any trivially copyable type can be an element.
 struct reading {
   unsigned sensor;
@@ -30,6 +28,7 @@ struct amplify {
   }
 };
 
+// The test.
 void typed_buffers(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
   const std::size_t n = run.elements<reading>({.device = 3, .host = 2});
@@ -79,8 +78,6 @@ void typed_buffers(const sample::context& run) {
     return reading{input(i).sensor, input(i).value * factor};
   });
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, typed_buffers);

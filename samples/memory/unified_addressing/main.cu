@@ -11,8 +11,6 @@
 
 #include <vector>
 
-namespace {
-
 // By default, copy_bytes may read its source before earlier work in the stream has written it.
 constexpr cuda::copy_configuration in_order{.src_access_order = cuda::source_access_order::stream};
 
@@ -69,8 +67,6 @@ void unified_addressing(const sample::context& run) {
   cuda::launch(stream, sample::distribute<256>(n), sample::invert{}, third.span(), first.span());
   first.expect("what the kernel read", [&](std::size_t i) { return ~data(i); });
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, unified_addressing);

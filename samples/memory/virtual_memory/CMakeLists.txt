@@ -7,6 +7,5 @@ add_sample(virtual_memory TOPIC memory ORDER 230
   SUMMARY "A device buffer that grows without moving")
 
 add_mistake(odd_size SUMMARY "Ask for a size that is no multiple of the granularity"
-  FILE growing_buffer.cuh
   REPLACE "cuda::round_up(at_least, step_)" WITH "at_least"
   GIVES error SAYS "invalid argument|error 1")

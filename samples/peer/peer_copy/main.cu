@@ -1,9 +1,7 @@
 // Copies from one GPU to another, ordered by making a stream on one wait for a stream on the other.
 // With peer access the data goes directly; without it, the driver stages it through the host.
-// A pass proves a copy, and every hop of a timed ping-pong, for each ordered pair of GPUs.
-#include "measure.cuh"
-
-#include <sample/mig.hpp>
+// A pass proves a copy for each ordered pair of GPUs.
+#include <bench/peers.cuh>
 #include <sample/sample.cuh>
 
 #include <cuda/algorithm>
@@ -11,8 +9,6 @@
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
-
-namespace {
 
 void copy_across(const sample::context& run, cuda::device_ref from, cuda::device_ref to,
                  std::size_t n) {
@@ -30,16 +26,15 @@ void copy_across(const sample::context& run, cuda::device_ref from, cuda::device
   } else {
     run.note("access is not possible both ways, so copies are staged");
   }
-  run.suspect_peer_link(direct); // for the test's diagnosis
+  run.harness.suspect_peer_link = direct; // for the test's diagnosis
 
   run.step("2. Write on the first GPU");
   auto source = cuda::make_buffer<unsigned>(sender, from_pool.as_ref(), n, cuda::no_init);
-  auto memory =
-      cuda::make_buffer<unsigned>(receiver, to_pool.as_ref(), n + sample::guard, cuda::no_init);
+  const sample::output<unsigned> target{run, receiver, to_pool.as_ref(), n};
   const sample::wait_on_throw waiting{receiver}; // it reads a buffer that the sender frees
-  run.expect_on_device("the source", source.data(), from.get());
-  run.expect_on_device("the target", memory.data(), to.get());
-  const sample::guarded target{run, receiver, memory};
+  bench::expect_on_gpu(run, "the source", source.data(), from.get());
+  bench::expect_on_gpu(run, "the target", target.data(), to.get());
+
   const sample::pattern data = run.pattern((from.get() * cuda::devices.size()) + to.get());
   cuda::launch(sender, sample::distribute<256>(n), sample::write_pattern{}, data, source);
 
@@ -50,14 +45,11 @@ void copy_across(const sample::context& run, cuda::device_ref from, cuda::device
     cuda::copy_bytes(receiver, cuda::std::span{source.data(), n}, target.span(),
                      {.src_access_order = cuda::source_access_order::stream});
   } else { // only this call can stage pool memory that the other GPU cannot reach
-    sample::check(cudaMemcpyPeerAsync(memory.data(), to.get(), source.data(), from.get(),
+    sample::check(cudaMemcpyPeerAsync(target.data(), to.get(), source.data(), from.get(),
                                       n * sizeof(unsigned), receiver.get()));
   }
   receiver.sync(); // before the source is freed, or access is revoked
   target.expect("what arrived", data);
-
-  run.step("4. Time a ping-pong, in pool memory and in plain allocations");
-  measure::link(run, {sender, from_pool.as_ref()}, {receiver, to_pool.as_ref()}, direct, n);
 
   if (direct) {
     from_pool.disable_access_from(to);
@@ -68,16 +60,12 @@ void copy_across(const sample::context& run, cuda::device_ref from, cuda::device
 void peer_copy(const sample::context& run) {
   const std::size_t n =
       run.elements<unsigned>({.device = 5, .host = 1, .default_bytes = 16'000'012});
-  for (const cuda::device_ref from : cuda::devices) {
-    for (const cuda::device_ref to : cuda::devices) {
-      if (sample::are_whole_gpus(from.get(), to.get())) {
-        copy_across(run, from, to, n);
-      }
-    }
+  const auto pairs = bench::gpu_pairs(run);
+  run.require(!pairs.empty(), "two GPUs", "one");
+  for (const auto& [from, to] : pairs) {
+    copy_across(run, from, to, n);
   }
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, peer_copy);

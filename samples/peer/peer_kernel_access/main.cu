@@ -1,9 +1,7 @@
 // With peer access, a kernel uses another GPU's memory through an ordinary pointer.
 // A pass proves such loads and stores for every ordered pair that allows them, in both kinds of
 // allocation. A good copy does not prove this, since the driver can stage a copy through the host.
-#include "measure.cuh"
-
-#include <sample/mig.hpp>
+#include <bench/peers.cuh>
 #include <sample/sample.cuh>
 
 #include <cuda/buffer>
@@ -11,16 +9,14 @@
 #include <cuda/launch>
 #include <cuda/memory_pool>
 
-namespace {
-
 using words = cuda::std::span<unsigned>;
 
 // `near` is on the GPU of the stream `here`, and `far` on that of `there`.
-void load_and_store(const sample::context& run, const char* kind, cuda::stream_ref here, words near,
+void load_and_store(const sample::context& run, cuda::stream_ref here, words near,
                     cuda::stream_ref there, words far, sample::pattern data) {
   const sample::wait_on_throw waiting{here, there};
-  run.expect_on_device("the local buffer", near.data(), here.device().get());
-  run.expect_on_device("the remote buffer", far.data(), there.device().get());
+  bench::expect_on_gpu(run, "the local buffer", near.data(), here.device().get());
+  bench::expect_on_gpu(run, "the remote buffer", far.data(), there.device().get());
   const sample::guarded local{run, here, near};
   const sample::guarded remote{run, there, far};
   const auto config = sample::distribute<256>(local.span().size());
@@ -33,8 +29,6 @@ void load_and_store(const sample::context& run, const char* kind, cuda::stream_r
   there.sync();     // revoking access does not wait for kernels that still use it
   remote.expect("stores to the peer", [&](std::size_t i) { return 9 * data(i); });
   local.expect("loads from the peer", [&](std::size_t i) { return 3 * data(i); });
-
-  measure::kernels(run, kind, here, local, there, remote, data);
 }
 
 auto allocate_plain(cuda::device_ref device, std::size_t count) {
@@ -57,7 +51,7 @@ void reach_across(const sample::context& run, cuda::device_ref from, cuda::devic
   remote_pool.enable_access_from(from);
   auto local = cuda::make_buffer<unsigned>(here, local_pool.as_ref(), count, cuda::no_init);
   auto remote = cuda::make_buffer<unsigned>(there, remote_pool.as_ref(), count, cuda::no_init);
-  load_and_store(run, "pool", here, local, there, remote, run.pattern(2 * pair));
+  load_and_store(run, here, local, there, remote, run.pattern(2 * pair));
   remote_pool.disable_access_from(from);
   run.expect(!remote_pool.is_accessible_from(from), "access to the pool is revoked");
 
@@ -68,24 +62,22 @@ void reach_across(const sample::context& run, cuda::device_ref from, cuda::devic
   const sample::current_device scope{from};
   sample::check(cudaDeviceEnablePeerAccess(to.get(), 0));
   const sample::finally revoke{[&] { cudaDeviceDisablePeerAccess(to.get()); }};
-  load_and_store(run, "plain", here, {near.get(), count}, there, {far.get(), count},
+  load_and_store(run, here, {near.get(), count}, there, {far.get(), count},
                  run.pattern((2 * pair) + 1));
 }
 
 void peer_kernel_access(const sample::context& run) {
   const std::size_t n =
       run.elements<unsigned>({.device = 2, .host = 1, .default_bytes = 16'000'012});
-  run.suspect_peer_link();
-  for (const cuda::device_ref from : cuda::devices) {
-    for (const cuda::device_ref to : cuda::devices) {
-      if (sample::are_whole_gpus(from.get(), to.get()) && from.has_peer_access_to(to)) {
-        reach_across(run, from, to, n + sample::guard);
-      }
-    }
+  run.harness.suspect_peer_link = true;
+  auto pairs = bench::gpu_pairs(run);
+  std::erase_if(pairs,
+                [](const auto& pair) { return !pair.first.has_peer_access_to(pair.second); });
+  run.require(!pairs.empty(), "two GPUs with peer access", "none");
+  for (const auto& [from, to] : pairs) {
+    reach_across(run, from, to, n + sample::guard);
   }
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, peer_kernel_access);

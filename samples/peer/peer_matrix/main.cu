@@ -1,17 +1,14 @@
 // Peer access is one-way, and a pool is private to its GPU until another is let in.
 // A pass proves that each link that the driver advertises really carries a kernel's writes.
-#include <sample/mig.hpp>
+#include <bench/peers.cuh>
 #include <sample/sample.cuh>
 
-#include <cuda/buffer>
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
 
 #include <algorithm>
 #include <string>
-
-namespace {
 
 void print_row(const sample::context& run, cuda::device_ref from) {
   std::string row;
@@ -46,11 +43,10 @@ void write_across(const sample::context& run, cuda::device_ref writer, cuda::dev
     run.expect(pool.is_accessible_from(writer), "access is granted");
   }
 
-  auto memory =
-      cuda::make_buffer<unsigned>(at_owner, pool.as_ref(), n + sample::guard, cuda::no_init);
+  const sample::output<unsigned> target{run, at_owner, pool.as_ref(), n};
   const sample::wait_on_throw waiting{at_writer};
-  run.expect_on_device("the buffer", memory.data(), owner.get());
-  const sample::guarded target{run, at_owner, memory};
+  bench::expect_on_gpu(run, "the buffer", target.data(), owner.get());
+
   at_owner.sync();
 
   cuda::launch(at_writer, sample::distribute<256>(n), sample::write_pattern{}, data, target.span());
@@ -77,18 +73,14 @@ void peer_matrix(const sample::context& run) {
     write_across(run, device, device, n, run.pattern(number++));
   }
 
-  run.suspect_peer_link();
-  for (const cuda::device_ref writer : cuda::devices) {
-    for (const cuda::device_ref owner : cuda::devices) {
-      if (sample::are_whole_gpus(writer.get(), owner.get()) && writer.has_peer_access_to(owner)) {
-        run.step("3. GPU {} writes a pool of GPU {}", writer.get(), owner.get());
-        write_across(run, writer, owner, n, run.pattern(number++));
-      }
+  run.harness.suspect_peer_link = true;
+  for (const auto& [writer, owner] : bench::gpu_pairs(run)) {
+    if (writer.has_peer_access_to(owner)) {
+      run.step("3. GPU {} writes a pool of GPU {}", writer.get(), owner.get());
+      write_across(run, writer, owner, n, run.pattern(number++));
     }
   }
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, peer_matrix);

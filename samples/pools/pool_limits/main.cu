@@ -8,8 +8,6 @@
 #include <cuda/launch>
 #include <cuda/memory_pool>
 
-namespace {
-
 namespace usage = cuda::memory_pool_attributes;
 using buffer = cuda::device_buffer<unsigned>;
 
@@ -89,8 +87,6 @@ void pool_limits(const sample::context& run) {
   stream.sync();
   run.expect_equal("the pool's size after the sync", reserved(), 0U);
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, pool_limits);

@@ -1,7 +1,7 @@
 // A memory pool keeps what is freed and hands it out again, in stream order. A temporary buffer in
 // a loop then costs microseconds, and the host never has to wait for the GPU.
 // A pass proves that the pool did not grow, and that no buffer was overwritten while it was in use.
-#include "measure.cuh"
+#include "classic.cuh"
 
 #include <sample/sample.cuh>
 
@@ -12,8 +12,6 @@
 
 #include <algorithm>
 #include <vector>
-
-namespace {
 
 namespace usage = cuda::memory_pool_attributes;
 
@@ -28,25 +26,6 @@ struct accumulate {
   }
 };
 
-// A library's cudaMallocAsync takes from the GPU's current pool, and cannot reuse another's memory.
-void share_with_classic_code(const sample::context& run, cuda::stream_ref stream,
-                             cuda::device_memory_pool_ref pool, std::size_t n) {
-  cudaMemPool_t before = nullptr;
-  sample::check(cudaDeviceGetMemPool(&before, run.device()));
-  sample::check(cudaDeviceSetMemPool(run.device(), pool.get()));
-  const sample::finally restore{[&] { cudaDeviceSetMemPool(run.device(), before); }};
-
-  const std::size_t used = pool.attribute(usage::used_mem_current);
-  unsigned* words = nullptr;
-  sample::check(cudaMallocAsync(&words, (n + sample::guard) * sizeof(unsigned), stream.get()));
-  const sample::finally allocated{[&] { cudaFreeAsync(words, stream.get()); }};
-  run.expect(pool.attribute(usage::used_mem_current) > used, "the memory came from our pool");
-  const sample::pattern data = run.pattern(iterations + 1);
-  const sample::guarded out{run, stream, cuda::std::span{words, n + sample::guard}};
-  cuda::launch(stream, sample::distribute<256>(n), sample::write_pattern{}, data, out.span());
-  out.expect("what was written to it", data);
-}
-
 void pool_reuse(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
   const std::size_t n = run.elements<unsigned>({.device = 3, .host = 2});
@@ -55,9 +34,7 @@ void pool_reuse(const sample::context& run) {
   // Unlike a pool from the C API, this one keeps freed memory by default.
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
-  auto memory =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  const sample::guarded total{run, stream, memory};
+  const sample::output<unsigned> total{run, stream, pool.as_ref(), n};
   cuda::launch(stream, config, sample::write_pattern{}, run.pattern(0), total.span());
   const std::size_t used_by_total = pool.attribute(usage::used_mem_current);
 
@@ -91,12 +68,7 @@ void pool_reuse(const sample::context& run) {
 
   run.step("4. Let code that calls cudaMallocAsync use this pool too");
   share_with_classic_code(run, stream, pool.as_ref(), n);
-
-  run.step("5. Time it against cudaMalloc and cudaFree");
-  measure::allocations(run, stream, pool.as_ref(), n * sizeof(unsigned));
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, pool_reuse);

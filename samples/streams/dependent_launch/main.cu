@@ -10,8 +10,6 @@
 #include <cuda/devices>
 #include <cuda/memory_pool>
 
-namespace {
-
 using words = cuda::std::span<unsigned>;
 
 __global__ void produce(sample::pattern data, words out) {
@@ -50,9 +48,7 @@ void dependent_launch(const sample::context& run) {
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
   auto between = cuda::make_buffer<unsigned>(stream, pool.as_ref(), n, cuda::no_init);
-  auto memory =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  const sample::guarded sums{run, stream, memory};
+  const sample::output<unsigned> sums{run, stream, pool.as_ref(), n};
   const sample::pattern weights = run.pattern(0);
   const auto launch_both = [&](sample::pattern data) {
     cuda::launch(stream, sample::distribute<256>(n), produce, data, between);
@@ -69,8 +65,6 @@ void dependent_launch(const sample::context& run) {
   run.step("2. Capture the pair, and look at the edge between them");
   proof::expect_programmatic_edge(run, stream, [&] { launch_both(weights); });
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, dependent_launch);

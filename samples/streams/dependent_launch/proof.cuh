@@ -2,7 +2,6 @@
 // shows what the driver made of the launch's attribute.
 #pragma once
 
-#include <sample/capture.cuh>
 #include <sample/sample.cuh>
 
 namespace proof {
@@ -10,7 +9,11 @@ namespace proof {
 template <class Queue>
 void expect_programmatic_edge(const sample::context& run, cuda::stream_ref stream,
                               const Queue& launch_both) {
-  const sample::graph graph = sample::capture(stream, launch_both);
+  sample::owner<cudaGraph_t, cudaGraphDestroy> graph;
+  const sample::end_capture_on_throw safety{stream};
+  sample::check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeThreadLocal));
+  launch_both();
+  sample::check(cudaStreamEndCapture(stream.get(), graph.put()));
   cudaGraphNode_t from = nullptr;
   cudaGraphNode_t to = nullptr;
   cudaGraphEdgeData edge{};

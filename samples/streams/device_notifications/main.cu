@@ -3,15 +3,12 @@
 // that registering works and does not disturb other work. Delivery is not tested.
 #include <sample/sample.cuh>
 
-#include <cuda/buffer>
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
 
 #include <atomic>
 #include <utility>
-
-namespace {
 
 // Counts warnings for as long as it lives.
 class budget_watch {
@@ -59,9 +56,7 @@ void device_notifications(const sample::context& run) {
   run.step("2. Allocate and work as usual");
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
-  auto memory =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), n + sample::guard, cuda::no_init);
-  const sample::guarded out{run, stream, memory};
+  const sample::output<unsigned> out{run, stream, pool.as_ref(), n};
   cuda::launch(stream, sample::distribute<256>(n), sample::write_pattern{}, run.pattern(0),
                out.span());
   out.expect("the data", run.pattern(0));
@@ -71,8 +66,6 @@ void device_notifications(const sample::context& run) {
   run.note("{} warnings arrived; delivery cannot be triggered, and is not tested",
            watch.warnings());
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, device_notifications);

@@ -3,10 +3,8 @@
 // A pass proves that each kernel's data is right, and that the two ran on separate SMs.
 #include "proof.cuh"
 
-#include <sample/capability.hpp>
-#include <sample/driver.cuh>
+#include <sample/sample.cuh>
 
-#include <cuda/buffer>
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
@@ -16,8 +14,6 @@
 
 #include <algorithm>
 #include <array>
-
-namespace {
 
 namespace cudax = cuda::experimental;
 
@@ -57,13 +53,9 @@ void green_contexts(const sample::context& run) {
   const cudax::stream right{cudax::logical_device{right_context}};
   const cuda::stream ordinary{device};
 
-  auto memory_0 =
-      cuda::make_buffer<unsigned>(ordinary, pool.as_ref(), n + sample::guard, cuda::no_init);
-  auto memory_1 =
-      cuda::make_buffer<unsigned>(ordinary, pool.as_ref(), n + sample::guard, cuda::no_init);
   const sample::wait_on_throw waiting{left, right};
-  const sample::guarded left_out{run, ordinary, memory_0};
-  const sample::guarded right_out{run, ordinary, memory_1};
+  const sample::output<unsigned> left_out{run, ordinary, pool.as_ref(), n};
+  const sample::output<unsigned> right_out{run, ordinary, pool.as_ref(), n};
   ordinary.sync();
   cuda::launch(left, config, proof::sign{}, run.pattern(0), left_out.span());
   cuda::launch(right, config, proof::sign{}, run.pattern(1), right_out.span());
@@ -73,7 +65,7 @@ void green_contexts(const sample::context& run) {
   run.step("3. See where each kernel ran");
   const auto left_sms = proof::signers(left_out, run.pattern(0));
   const auto right_sms = proof::signers(right_out, run.pattern(1));
-  if (!sample::gpu_has(sample::capability::no_mps, device.get())) {
+  if (device.attribute<cudaDevAttrMpsEnabled>() != 0) {
     run.note("under MPS, a kernel may use more SMs than its share");
     return;
   }
@@ -81,8 +73,6 @@ void green_contexts(const sample::context& run) {
   proof::expect_at_most(run, right_sms, shares[1].sm.smCount);
   run.expect(std::ranges::find_first_of(left_sms, right_sms) == left_sms.end(), "no SM ran both");
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, green_contexts);

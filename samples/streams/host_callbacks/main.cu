@@ -8,8 +8,6 @@
 #include <cuda/launch>
 #include <cuda/memory_pool>
 
-namespace {
-
 using words = cuda::std::span<unsigned>;
 
 // This runs on a thread of the driver's. It must not call CUDA, and must not throw.
@@ -71,8 +69,6 @@ void host_callbacks(const sample::context& run) {
   run.expect(refusal == cudaErrorStreamCaptureUnsupported, "it is refused ({})",
              cudaGetErrorName(refusal));
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, host_callbacks);

@@ -2,8 +2,6 @@
 // for the stream first ends as it should, which is the workaround.
 #pragma once
 
-#include <sample/capability.hpp>
-#include <sample/code.hpp>
 #include <sample/sample.cuh>
 
 #include <cuda/buffer>
@@ -44,9 +42,7 @@ inline void in_child(const sample::context& run, sample::partner& parent) {
   const cuda::device_ref device = cuda::devices[run.device()];
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
-  auto memory =
-      cuda::make_buffer<unsigned>(stream, pool.as_ref(), 1 + sample::guard, cuda::no_init);
-  const sample::guarded out{run, stream, memory};
+  const sample::output<unsigned> out{run, stream, pool.as_ref(), 1};
   stream.sync();
   const auto run_thread = [&](sample::pattern data, bool wait) {
     std::async(std::launch::async, queue_work, device, pool.as_ref(), data, out.span(), wait).get();
@@ -63,13 +59,14 @@ inline void in_child(const sample::context& run, sample::partner& parent) {
 }
 
 inline void end_a_busy_thread(const sample::context& run) {
-  run.require(sample::gpu_has(sample::capability::shared_gpu, run.device()),
+  run.require(cuda::devices[run.device()].attribute(cuda::device_attributes::compute_mode) ==
+                  cudaComputeModeDefault,
               "a compute mode that allows a second process");
   run.step("1. In a child, end a thread that waits for its stream, and then one that does not");
   sample::partner child{run};
   if (child.receive<std::future_status>() == std::future_status::timeout) {
-    throw sample::failure{sample::verdict_of(
-        "known_driver_bug", "a thread with 50 ms of work in its stream had not ended after 4 s")};
+    throw sample::failure{"known_driver_bug",
+                          "a thread with 50 ms of work in its stream had not ended after 4 s"};
   }
   child.join();
 }

@@ -14,8 +14,6 @@
 #include <set>
 #include <vector>
 
-namespace {
-
 constexpr unsigned threads = 8;
 
 struct result {
@@ -98,8 +96,6 @@ void host_threads(const sample::context& run) {
   stream.sync();
   out.expect("what it wrote", run.pattern(threads));
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(

@@ -1,7 +1,7 @@
 // A stream can write a value to memory, or wait until memory holds one. Unlike an event, a counter
 // can be read and written by anyone: a kernel, a network card, or the host with no CUDA call.
 // A pass proves that no data was read before its counter said so, by a stream or by the host.
-#include <sample/driver.cuh>
+#include <sample/sample.cuh>
 
 #include <cuda/algorithm>
 #include <cuda/buffer>
@@ -13,8 +13,6 @@
 #include <atomic>
 #include <chrono>
 #include <thread>
-
-namespace {
 
 struct counters {
   std::atomic<std::uint32_t> produced, taken, downloaded;
@@ -88,7 +86,10 @@ void stream_flags(const sample::context& run) {
   });
   run.expect_equal("the reply", shared.taken.load(), 2U);
 
-  if (sample::driver_attribute(device, CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS) != 0) {
+  int has_wide = 0;
+  sample::check(SAMPLE_DRIVER(cuDeviceGetAttribute)(
+      &has_wide, CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS, device.get()));
+  if (has_wide != 0) {
     run.step("3. Count past 32 bits");
     constexpr std::uint64_t large = std::uint64_t{3} << 32U;
     const CUdeviceptr wide = address_of(shared.wide);
@@ -98,8 +99,6 @@ void stream_flags(const sample::context& run) {
     });
   }
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, stream_flags);

@@ -1,26 +1,20 @@
 // When a block finishes, the GPU starts the next from the stream with the highest priority. Urgent
 // work then overtakes a long kernel, though it never interrupts a block that is running.
-// A pass proves the priorities and the results of both streams. The gain is only reported.
+// A pass proves the priorities and the results of both streams.
 #include "churn.cuh"
-#include "measure.cuh"
 
 #include <sample/sample.cuh>
 
-#include <cuda/buffer>
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
-
-namespace {
 
 void overtake(const sample::context& run, cuda::device_memory_pool_ref pool,
               cuda::stream_ref background, cuda::stream_ref urgent, std::size_t n) {
   constexpr std::size_t few = 1000;
   const sample::pattern data = run.pattern(0);
-  auto big = cuda::make_buffer<unsigned>(background, pool, n + sample::guard, cuda::no_init);
-  auto small = cuda::make_buffer<unsigned>(urgent, pool, few + sample::guard, cuda::no_init);
-  const sample::guarded slow{run, background, big};
-  const sample::guarded quick{run, urgent, small};
+  const sample::output<unsigned> slow{run, background, pool, n};
+  const sample::output<unsigned> quick{run, urgent, pool, few};
 
   cuda::launch(background, sample::distribute<256>(n), sample::write_pattern{}, data, slow.span());
   cuda::launch(background, sample::distribute<256>(n), churn{}, slow.span(), 20'000U);
@@ -47,14 +41,7 @@ void stream_priorities(const sample::context& run) {
 
   run.step("2. Queue long work in the background, and then short work that is urgent");
   overtake(run, pool.as_ref(), background, urgent, n);
-
-  run.step("3. Time the short work: at the same priority, and then at the higher one");
-  const cuda::stream ordinary{device, least};
-  measure::delay(run, "same_priority", pool.as_ref(), background, ordinary, n, run.pattern(1));
-  measure::delay(run, "high_priority", pool.as_ref(), background, urgent, n, run.pattern(2));
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, stream_priorities);

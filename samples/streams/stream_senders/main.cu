@@ -11,8 +11,6 @@
 
 #include <algorithm>
 
-namespace {
-
 namespace ex = cuda::experimental::execution;
 using words = cuda::std::span<unsigned>;
 
@@ -113,8 +111,6 @@ void stream_senders(const sample::context& run) {
   run.expect_equal("the value that it got", result.value, value);
   target.expect("the buffer", [&](std::size_t i) { return data(i) - value; });
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, stream_senders);

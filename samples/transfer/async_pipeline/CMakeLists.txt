@@ -9,4 +9,4 @@ add_sample(async_pipeline TOPIC transfer ORDER 500 QUICK ALONE_ON_GPU
 
 add_mistake(no_wait SUMMARY "Launch without waiting for the upload"
   REPLACE "compute.wait(upload);" WITH ""
-  GIVES mismatch SAYS "the result")
+  GIVES mismatch SAYS "the result" ARGS --size 256MB)

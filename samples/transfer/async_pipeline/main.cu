@@ -1,9 +1,6 @@
 // A GPU can upload, compute and download at the same time. Give each stage a stream and cut the
 // data into chunks: while one chunk is processed, the next arrives and the one before leaves.
-// A pass proves that every chunk of every timed pass went through all three stages, in order.
-#include "measure.cuh"
-
-#include <sample/numa.hpp>
+// A pass proves that every chunk went through all three stages, in order.
 #include <sample/sample.cuh>
 
 #include <cuda/algorithm>
@@ -15,8 +12,6 @@
 #include <cuda/std/bit>
 
 #include <algorithm>
-
-namespace {
 
 using words = cuda::std::span<unsigned>;
 
@@ -37,13 +32,6 @@ struct process {
   }
 };
 
-void in_one_piece(cuda::stream_ref stream, words host, words in, words out) {
-  cuda::copy_bytes(stream, host, in, in_order);
-  cuda::launch(stream, sample::distribute<256>(host.size()), process{}, in, out, 0U);
-  cuda::copy_bytes(stream, out, host, in_order);
-  stream.sync();
-}
-
 void in_chunks(cuda::stream_ref upload, cuda::stream_ref compute, cuda::stream_ref download,
                words host, words in, words out) {
   // Each chunk starts at a multiple of 512 bytes.
@@ -54,17 +42,19 @@ void in_chunks(cuda::stream_ref upload, cuda::stream_ref compute, cuda::stream_r
 
     cuda::copy_bytes(upload, part(host), part(in), in_order);
     compute.wait(upload); // for what is queued there so far; the host does not block
-    cuda::launch(compute, sample::distribute<256>(size), process{}, part(in), part(out), first);
+    const auto config =
+        cuda::make_config(cuda::grid_dims(cuda::ceil_div(size, 256)), cuda::block_dims<256>());
+    cuda::launch(compute, config, process{}, part(in), part(out), first);
     download.wait(compute);
     cuda::copy_bytes(download, part(out), part(host), in_order);
   }
   download.sync(); // the last download follows everything else
 }
 
+// The test.
 void async_pipeline(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  const std::size_t n =
-      run.elements<unsigned>({.device = 2, .host = 1, .default_bytes = 256'000'012});
+  const std::size_t n = run.elements<unsigned>({.device = 2, .host = 1});
 
   // Keep this thread, and the pinned memory, on the NUMA node that is nearest to the GPU.
   const int node = sample::run_on_numa_node(device.attribute<cudaDevAttrHostNumaId>());
@@ -75,14 +65,12 @@ void async_pipeline(const sample::context& run) {
   const cuda::stream download{device};
 
   run.step("1. Allocate; only copies of pinned memory can overlap");
-  const std::size_t count = n + sample::guard;
-  auto on_host = cuda::make_buffer<unsigned>(download, pinned.as_ref(), count, cuda::no_init);
-  auto arriving = cuda::make_buffer<unsigned>(download, pool.as_ref(), count, cuda::no_init);
-  auto leaving = cuda::make_buffer<unsigned>(download, pool.as_ref(), count, cuda::no_init);
-  const sample::wait_on_throw waiting{upload, compute};
+  auto on_host =
+      cuda::make_buffer<unsigned>(download, pinned.as_ref(), n + sample::guard, cuda::no_init);
   const sample::guarded host{run, download, on_host};
-  const sample::guarded in{run, download, arriving};
-  const sample::guarded out{run, download, leaving};
+  const sample::output<unsigned> in{run, download, pool.as_ref(), n};
+  const sample::output<unsigned> out{run, download, pool.as_ref(), n};
+  const sample::wait_on_throw waiting{upload, compute};
   download.sync(); // now the host and the other streams may use them
 
   run.step("2. Upload, process and download, in chunks on three streams");
@@ -90,17 +78,10 @@ void async_pipeline(const sample::context& run) {
   data.write_to(on_host.data(), n);
   in_chunks(upload, compute, download, host.span(), in.span(), out.span());
   const auto expected = [&](std::size_t i) { return scramble(data(i), i); };
-  host.expect_on_host("the result", on_host, sample::pure{expected});
-
-  run.step("3. Time that against one stage after another");
-  measure::compare<scramble>(
-      run, host, on_host, [&] { in_one_piece(compute, host.span(), in.span(), out.span()); },
-      [&] { in_chunks(upload, compute, download, host.span(), in.span(), out.span()); });
+  host.expect_on_host("the result", on_host, expected);
   in.expect_guard("the guard of the GPU's input");
   out.expect_guard("the guard of the GPU's output");
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, async_pipeline);

@@ -1,9 +1,8 @@
 // A copy costs microseconds however small it is, so thousands of small ones leave the bus idle.
 // Here scattered pieces of pinned memory are packed on the GPU by a loop, by one batch call, and by
-// one kernel that reads them itself. A pass proves every piece of every timed repeat of all three.
-#include "measure.cuh"
+// one kernel that reads them itself.  A pass proves every piece of all three.
+#include "proof.cuh"
 
-#include <sample/numa.hpp>
 #include <sample/sample.cuh>
 
 #include <cuda/devices>
@@ -12,17 +11,21 @@
 
 #include <vector>
 
-namespace {
-
 using words = cuda::std::span<unsigned>;
 using pieces = cuda::std::span<const words>;
 
 constexpr std::size_t piece_words = 1024; // the last piece may be shorter
 
+void check(cudaError_t status) {
+  if (status != cudaSuccess) {
+    throw cuda::cuda_error{status, cudaGetErrorName(status)};
+  }
+}
+
 void by_loop(cuda::stream_ref stream, pieces from, unsigned* to) {
   for (std::size_t i = 0; i < from.size(); ++i) {
-    sample::check(cudaMemcpyAsync(to + (i * piece_words), from[i].data(), from[i].size_bytes(),
-                                  cudaMemcpyHostToDevice, stream.get()));
+    check(cudaMemcpyAsync(to + (i * piece_words), from[i].data(), from[i].size_bytes(),
+                          cudaMemcpyHostToDevice, stream.get()));
   }
 }
 
@@ -39,8 +42,8 @@ void by_batch(cuda::stream_ref stream, pieces from, unsigned* to) {
   cudaMemcpyAttributes attributes{};
   attributes.srcAccessOrder = cudaMemcpySrcAccessOrderStream;
   std::size_t first = 0; // the attributes apply from this piece on
-  sample::check(cudaMemcpyBatchAsync(destinations.data(), sources.data(), sizes.data(), from.size(),
-                                     &attributes, &first, 1, stream.get()));
+  check(cudaMemcpyBatchAsync(destinations.data(), sources.data(), sizes.data(), from.size(),
+                             &attributes, &first, 1, stream.get()));
 }
 
 // A block for each piece, and 16 bytes for each thread. So each piece must be aligned to 16, and no
@@ -66,10 +69,10 @@ void by_kernel(cuda::stream_ref stream, pieces from, unsigned* to) {
   cuda::launch(stream, config, gather{}, from, to);
 }
 
+// The test.
 void batched_copy(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
-  const std::size_t n = run.elements<unsigned>(
-      {.device = sample::timing_calls, .host = 4, .default_bytes = (16U << 20U) - 4});
+  const std::size_t n = run.elements<unsigned>({.device = 1, .host = 4});
 
   // Keep this thread, and the pinned memory, on the NUMA node that is nearest to the GPU.
   const int node = sample::run_on_numa_node(device.attribute<cudaDevAttrHostNumaId>());
@@ -78,19 +81,20 @@ void batched_copy(const sample::context& run) {
   const cuda::stream stream{device};
 
   run.step("1. Scatter the data over pinned memory, in pieces that are out of order");
-  measure::scattered source{run, stream, pinned.as_ref(), pool.as_ref(), n, piece_words};
+  const proof::scattered source{run, stream, pinned.as_ref(), n, piece_words};
 
-  // Each of these repeats a method into destinations of its own, and compares them all.
+  const auto pack = [&](auto way) {
+    const sample::output<unsigned> packed{run, stream, pool.as_ref(), n};
+    way(stream, source.pieces(), packed.data());
+    packed.expect("the pieces", source.data);
+  };
   run.step("2. A loop of cudaMemcpyAsync");
-  const auto loop = source.pack("loop_per_piece", by_loop);
+  pack(by_loop);
   run.step("3. One cudaMemcpyBatchAsync");
-  const auto batch = source.pack("batch_per_piece", by_batch);
+  pack(by_batch);
   run.step("4. One gather kernel");
-  const auto kernel = source.pack("kernel_per_piece", by_kernel);
-  run.speedup("speedup", loop, sample::median(batch) < sample::median(kernel) ? batch : kernel);
+  pack(by_kernel);
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, batched_copy);

@@ -10,8 +10,6 @@
 
 #include <algorithm>
 
-namespace {
-
 using mirror = mirrored_buffer<unsigned>;
 
 struct add {
@@ -23,6 +21,7 @@ struct add {
   }
 };
 
+// The test.
 void expect_transfers(const sample::context& run, const char* name, const mirror& buffer,
                       std::size_t uploads, std::size_t downloads) {
   const auto [up, down] = buffer.transfers();
@@ -73,8 +72,6 @@ void lesson(const sample::context& run) {
                   [&](std::size_t i) { return i == n ? 0 : sum(std::min(i + 1, n - 1)); });
   expect_transfers(run, "saved", saved, 0, 1);
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, lesson);

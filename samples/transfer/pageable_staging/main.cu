@@ -1,10 +1,8 @@
 // The GPU can only reach pinned memory, so the driver copies a std::vector through a pinned buffer
 // of its own, on one thread. That thread is the limit. stager.cuh does the same job with several.
-// A pass proves a staged upload and a staged download, and every copy that is then timed.
-#include "measure.cuh"
+// A pass proves a staged upload and a staged download.
 #include "stager.cuh"
 
-#include <sample/numa.hpp>
 #include <sample/sample.cuh>
 
 #include <cuda/devices>
@@ -14,15 +12,23 @@
 #include <thread>
 #include <vector>
 
-namespace {
+// Enough to fill the bus even while the host's memory is busy, with one core to spare.
+const unsigned threads = std::clamp(std::thread::hardware_concurrency(), 2U, 16U) - 1;
 
+// Copies of few bytes get small slots, so that each is still used more than once.
+stager make_stager(cuda::device_ref device, cuda::pinned_memory_pool_ref pinned,
+                   std::size_t bytes) {
+  const std::size_t slot = cuda::round_up(cuda::ceil_div(bytes, 4 * threads), 4);
+  return {device, pinned, threads, std::min(slot, 3UL << 20U)};
+}
+
+// The test.
 void up_and_down(const sample::context& run, cuda::stream_ref stream,
                  cuda::device_memory_pool_ref pool, stager& ring, std::size_t n) {
   run.step("2. Upload a std::vector, change it, and download it into another");
   const std::vector<unsigned> source = run.pattern(0).take(n);
-  auto memory = cuda::make_buffer<unsigned>(stream, pool, n + sample::guard, cuda::no_init);
-  const sample::guarded gpu{run, stream, memory};
-  const std::span on_gpu{memory.data(), memory.size()};
+  const sample::output<unsigned> gpu{run, stream, pool, n};
+  const std::span on_gpu{gpu.data(), gpu.with_guard().size()};
   std::vector<unsigned> copy(on_gpu.size());
 
   // Each call waits for the stream first, and returns once the data has arrived.
@@ -35,7 +41,7 @@ void up_and_down(const sample::context& run, cuda::stream_ref stream,
 void pageable_staging(const sample::context& run) {
   const cuda::device_ref device = cuda::devices[run.device()];
   const std::size_t n =
-      run.elements<unsigned>({.device = 1, .host = 1, .default_bytes = (768U << 20U) + 12});
+      run.elements<unsigned>({.device = 1, .host = 2, .default_bytes = (48U << 20U) + 12});
 
   // Keep this thread, and the pinned memory, on the NUMA node that is nearest to the GPU.
   const int node = sample::run_on_numa_node(device.attribute<cudaDevAttrHostNumaId>());
@@ -43,18 +49,11 @@ void pageable_staging(const sample::context& run) {
   cuda::device_memory_pool pool{device};
   const cuda::stream stream{device};
 
-  // Enough to fill the bus even while the host's memory is busy, with one core to spare.
-  const unsigned threads = std::clamp(std::thread::hardware_concurrency(), 2U, 16U) - 1;
   run.step("1. Make a stager with {} threads, and keep it: pinning is slow", threads);
-  // Small slots for a small size, so that each is still used more than once.
-  const std::size_t slot = std::min(cuda::ceil_div(n, 4 * threads) * sizeof(unsigned), 3UL << 20U);
-  stager ring{device, pinned.as_ref(), threads, slot};
+  stager ring = make_stager(device, pinned.as_ref(), n * sizeof(unsigned));
 
-  up_and_down(run, stream, pool.as_ref(), ring, cuda::ceil_div(n, 16)); // a part, to save time
-  measure::both_ways(run, stream, pool.as_ref(), ring, n);
+  up_and_down(run, stream, pool.as_ref(), ring, n);
 }
-
-} // namespace
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, pageable_staging);

@@ -1,5 +1,5 @@
 add_executable(stand_in stand_in.cpp)
-target_link_libraries(stand_in PRIVATE Shakedown::common CUDA::cudart_static)
+target_link_libraries(stand_in PRIVATE Shakedown::common shakedown_fmt CUDA::cudart_static)
 shakedown_enable_warnings(stand_in)
 
 foreach(part IN ITEMS runner partner requirements)

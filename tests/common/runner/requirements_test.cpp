@@ -1,5 +1,5 @@
 // REQUIRES, over the fake driver.
-#include <sample/identity.hpp>
+#include <runner/identity.hpp>
 #include <support/command.hpp>
 
 #include <cuda.h>
@@ -9,7 +9,7 @@
 
 namespace {
 
-using sample::capability;
+using runner::capability;
 using test::contains;
 
 test::outcome run(capability wanted, decltype(test::command::environment) settings,
@@ -105,7 +105,7 @@ TEST_CASE("a library that is absent is a skip, and one that is damaged is an err
   CHECK(opening("libabsent.so.1").exit_code == 77);
   CHECK(contains(opening("libabsent.so.1").out, "needs libabsent.so.1; found no libabsent.so.1"));
   CHECK(opening("/dev/null").exit_code == 3);
-  CHECK(contains(opening("libm.so.6").out, "libm.so.6 has no cuInit"));
+  CHECK(contains(opening("libm.so.6").out, "libm.so.6: undefined symbol: cuInit"));
 }
 
 TEST_CASE("a GPU that is too old for a sample's code is a skip, and for no other reason") {

@@ -1,8 +1,10 @@
 // A sample that needs no GPU. The variable SCRIPT chooses how it behaves, or misbehaves.
-#include <sample/code.hpp>
-#include <sample/runner.hpp>
-#include <sample/shared_library.hpp>
-#include <sample/turn.hpp>
+#include <bench/report.hpp>
+#include <bench/shared_library.hpp>
+#include <core/code.hpp>
+#include <core/format.hpp>
+#include <runner/runner.hpp>
+#include <sample/partner.hpp>
 
 #include <fcntl.h>
 #include <pthread.h>
@@ -35,17 +37,21 @@ struct throws_on_destruction {
   ~throws_on_destruction() noexcept(false) { throw std::runtime_error{"a destructor failed"}; }
 };
 
+using bench::kind;
+
 void timed(const sample::context& run) {
-  run.rate("copy", 8'000'000'000, {9, 4, 3, 4, 5});
-  sample::link_rate(run, "across", {"pool", 1, 0}, 1'000'000'000, {1});
-  run.latency("latency", 1000, {1, 1, 1});
-  run.speedup("speedup", {9, 4, 3, 4, 5}, {2, 2, 2});
-  sample::rate_with_trials(run, "tried", {8'000'000'000, {4, 4}}, {1'000'000'000, {1, 0.25, 2}});
-  sample::rate_beside(run, "beside", {8'000'000'000, {1}}, {8, 4, 5});
-  sample::fraction(run, "share", {1, 2, 3}, {4, 4, 4});
-  sample::gpu_rate(run, "local", 1'000'000'000, {1});
-  sample::duration(run, "start", {3, 1, 2});
-  sample::plot(run, "hot", "TFLOP/s", 5);
+  const bench::measured trials{{1, 0.25, 2}, 1'000'000'000};
+  report(run, kind::link_rate, "copy", {{9, 4, 3, 4, 5}, 8'000'000'000});
+  report(run, kind::link_rate, "across", {.values = {1}, .link = {{"pool", 1, 0}}});
+  report(run, kind::latency, "latency", {{1, 1, 1}, 1000});
+  report(run, kind::speedup, "speedup", {.values = {2, 2, 2}, .reference = {9, 4, 3, 4, 5}});
+  report(run, kind::link_rate, "tried",
+         {.values = {4, 4}, .amount = 8'000'000'000, .trials = &trials});
+  report(run, kind::host_rate, "beside", {{1}, 8'000'000'000, {8, 4, 5}});
+  report(run, kind::fraction, "share", {.values = {4, 4, 4}, .reference = {1, 2, 3}});
+  report(run, kind::gpu_rate, "local", {{1}, 1'000'000'000});
+  report(run, kind::duration, "start", {{3, 1, 2}});
+  bench::hooks.plot("hot", "TFLOP/s", 5);
 }
 
 // It reports when each phase began and ended.
@@ -54,13 +60,13 @@ void take_a_turn(const sample::context& run) {
     for (const char* edge : {"began", "ended"}) {
       const std::chrono::duration<double> time =
           std::chrono::steady_clock::now().time_since_epoch();
-      run.metric(name + '_' + edge, time.count(), "s", sample::better::lower);
+      report(run, kind::fact, name + '_' + edge, {.values = {time.count()}, .unit = "s"});
       std::this_thread::sleep_for(std::chrono::milliseconds{50});
     }
   };
   phase("before");
   {
-    const sample::host_turn turn;
+    const bench::host_turn turn;
     phase("turn");
   }
   phase("after");
@@ -70,17 +76,17 @@ void alone(const sample::context& run) {
   if (script("timed")) {
     timed(run);
   } else if (script("hot")) {
-    sample::sustained_rate(run, "hot", "TFLOP/s", {9, 5, 5});
+    report(run, kind::sustained_rate, "hot", {.values = {9, 5, 5}, .unit = "TFLOP/s"});
   } else if (script("impossible_times")) {
-    run.rate("backwards", 1000, {1, -1, 1});
-    run.rate("instant", 1000, {1, 0, 1});
+    report(run, kind::gpu_rate, "backwards", {{1, -1, 1}, 1000});
+    report(run, kind::gpu_rate, "instant", {{1, 0, 1}, 1000});
   } else if (script("opens_every_gpu")) {
     const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
     run.note("GPU {} of {}", run.device(), visible == nullptr ? "all" : visible);
   } else if (script("turns")) {
     take_a_turn(run);
   } else if (script("library")) {
-    sample::shared_library{run, std::getenv("LIBRARY")}.function<int()>("cuInit");
+    bench::find_function(bench::open_library(run, std::getenv("LIBRARY")), "cuInit");
   } else if (script("huge_default")) {
     run.expect(true, "{} fit", run.elements<char>({.host = 1, .default_bytes = 1ULL << 60U}));
     return;
@@ -95,7 +101,7 @@ void alone(const sample::context& run) {
 
   run.step("Work");
   run.note("first word {}", words[0]);
-  run.metric("rate", 2.5, "GB/s", sample::better::higher);
+  report(run, kind::fact, "rate", {.values = {2.5}, .unit = "GB/s"});
   if (script("no_checks")) {
     run.expect_poison("the guard", std::span{words}.subspan(n));
     return;
@@ -111,7 +117,7 @@ void alone(const sample::context& run) {
     words[7] = words[9] = 0;
   }
   if (script("wrong_peer_data")) {
-    run.suspect_peer_link();
+    run.harness.suspect_peer_link = true;
   }
   if (script("overrun")) {
     words.back() = 0;
@@ -125,11 +131,11 @@ void parent(const sample::context& run) {
   if (script("pair") || script("pair_parent_killed") || script("pair_child_hangs") ||
       script("pair_ended_at_once")) {
     // As the driver does for an interprocess event.
-    const std::string file = sample::format("/dev/shm/cuda.shm.{}.{:x}.1", getuid(), getpid());
+    const std::string file = core::format("/dev/shm/cuda.shm.{}.{:x}.1", getuid(), getpid());
     std::ofstream{file} << "event";
     run.note("made {}", file);
     std::ofstream{"own_file"} << "run_script fails if this stays in the working folder";
-    run.remove_at_exit("own_file");
+    run.harness.remove_at_exit("own_file");
   }
   if (script("pair_ended_at_once")) {
     kill(0, SIGTERM); // the whole group, as a scheduler does
@@ -142,8 +148,7 @@ void parent(const sample::context& run) {
   if (script("pair_child_fails_before_reading")) {
     std::this_thread::sleep_for(std::chrono::milliseconds{300});
   }
-  child.send_descriptor(sample::descriptor{ends[1]});
-  child.send(run.pattern(0)(0));
+  child.send(run.pattern(0)(0), sample::descriptor{ends[1]});
   run.expect_equal("the reply", child.receive<int>(), 7);
   if (script("pair_parent_killed")) {
     std::raise(SIGKILL);
@@ -187,8 +192,8 @@ void misbehave(sample::partner& parent) {
 void child(const sample::context& run, sample::partner& parent) {
   run.step("Child's work");
   run.require(!script("pair_child_fails_before_reading"), "a second chance", "none");
-  const sample::descriptor pipe = parent.receive_descriptor();
-  const std::array word{parent.receive<unsigned>()};
+  sample::descriptor pipe;
+  const std::array word{parent.receive<unsigned>(pipe.put())};
   if (write(pipe.get(), "x", 1) != 1) {
     throw std::runtime_error{"the pipe did not arrive"};
   }
@@ -218,22 +223,23 @@ int main(int argc, char** argv) {
   const bool pair = chosen != nullptr && std::string_view{chosen}.starts_with("pair");
   const auto start = [](int ordinal) {
     if (script("no_code")) {
-      throw sample::failure{sample::verdict_of("no_kernel_image", "there is no code")};
+      throw core::failure{core::verdict_of("no_kernel_image", "there is no code")};
     }
     if (script("no_device_launches")) {
-      throw sample::failure{
-          sample::verdict_of(sample::code::of_cuda_error(cudaErrorCdpNotSupported), "error 811")};
+      throw core::failure{
+          core::verdict_of(core::code::of_cuda_error(cudaErrorCdpNotSupported), "error 811")};
     }
-    return sample::gpu{ordinal, "Odd \"GPU\" \x1b[31m\xff", "GPU-0", 90};
+    return core::gpu{ordinal, "Odd \"GPU\" \x1b[31m\xff", "GPU-0", 90};
   };
-  sample::identity who{"stand_in", "Needs no GPU", script("every_gpu")};
+  runner::identity who{"stand_in", "Needs no GPU", script("every_gpu")};
   who.architecture = script("no_code") ? 90 : 0;
   who.opens_every_gpu = script("opens_every_gpu");
-  std::array<sample::requirement, 1> required{};
+  std::array<runner::requirement, 1> required{};
   if (const char* number = std::getenv("REQUIRES")) {
-    required[0] = {static_cast<sample::capability>(std::stoi(number)), "it"};
+    required[0] = {static_cast<runner::capability>(std::stoi(number)), "it"};
     who.requirements = required;
   }
-  return sample::run_program(argc, argv,
-                             {who, start, pair ? parent : alone, pair ? child : nullptr});
+  sample::this_program.test = pair ? parent : alone;
+  sample::this_program.child = pair ? child : nullptr;
+  return runner::run_program(argc, argv, who, start);
 }

@@ -1,26 +1,34 @@
-#include <partner/channel.hpp>
+#include <sample/child_process.hpp>
 
 #include <doctest/doctest.h>
 
-#include <string>
-#include <system_error>
+namespace {
 
-using sample::packet_kind;
+struct socket_pair {
+  socket_pair() {
+    std::array<int, 2> ends{};
+    REQUIRE(socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends.data()) == 0);
+    *ours.put() = ends[0];
+    *theirs.put() = ends[1];
+  }
 
-TEST_CASE("last words arrive although the sender left a message unread") {
-  auto [ours, theirs] = sample::make_socket_pair();
-  CHECK(sample::send_packet(ours.get(), packet_kind::data, "never read"));
-  CHECK(sample::send_packet(theirs.get(), packet_kind::result, "goodbye"));
-  theirs = sample::descriptor{};
+  sample::descriptor ours;
+  sample::descriptor theirs;
+};
 
-  CHECK(sample::receive_packet(ours.get()).value_or(sample::packet{}).body == "goodbye");
-  CHECK(!sample::receive_packet(ours.get()));
-  CHECK(!sample::send_packet(ours.get(), packet_kind::data, "too late"));
+} // namespace
+
+TEST_CASE_FIXTURE(socket_pair, "last words arrive although the sender left a message unread") {
+  CHECK(sample::send_message(ours.get(), "never read"));
+  CHECK(sample::send_message(theirs.get(), "goodbye"));
+  theirs.reset();
+
+  CHECK(sample::receive_message(ours.get()).bytes == "goodbye");
+  CHECK(sample::receive_message(ours.get()).bytes.empty());
+  CHECK(!sample::send_message(ours.get(), "too late"));
 }
 
-TEST_CASE("a message that could not be received whole is not sent") {
-  const auto ends = sample::make_socket_pair();
-  CHECK_THROWS_AS(
-      sample::send_packet(ends.first.get(), packet_kind::data, std::string(70'000, 'x')),
-      std::system_error);
+TEST_CASE_FIXTURE(socket_pair, "a message that could not be received as it is, is not sent") {
+  CHECK_THROWS_AS(sample::send_message(ours.get(), std::string(70'000, 'x')), std::system_error);
+  CHECK_THROWS_AS(sample::send_message(ours.get(), ""), std::system_error);
 }

@@ -1,5 +1,5 @@
-#include <sample/core_tour.hpp>
-#include <sample/numa.hpp>
+#include <bench/host_timer.hpp>
+#include <runner/numa.hpp>
 
 #include <support/command.hpp>
 
@@ -31,7 +31,7 @@ std::vector<unsigned> cpus_after(int node, const std::string& cpus_of_node_1) {
   nodes.write("node1/cpulist", cpus_of_node_1 + "\n");
   return std::async(std::launch::async,
                     [&] {
-                      CHECK(sample::run_on_numa_node(node, nodes.path()) >= 0);
+                      CHECK(runner::run_on_numa_node(node, nodes.path()) >= 0);
                       return std::async(std::launch::async, allowed_cpus).get();
                     })
       .get();
@@ -48,10 +48,10 @@ TEST_CASE("a thread and its children stay on the CPUs of the node") {
 
 TEST_CASE("a node that has no memory gives way to the nearest that has memory and CPUs") {
   const test::scratch_folder nodes;
-  const int here = sample::run_on_numa_node(-1, nodes.path());
+  const int here = runner::run_on_numa_node(-1, nodes.path());
   const auto with_memory_on = [&](const std::string& list) {
     nodes.write("has_memory", list + "\n");
-    return sample::run_on_numa_node(-1, nodes.path());
+    return runner::run_on_numa_node(-1, nodes.path());
   };
   // The thread may move between nodes, so each of the first 64 is given the same neighbours.
   nodes.write("online", "100,102-104\n");
@@ -68,8 +68,8 @@ TEST_CASE("a node that has no memory gives way to the nearest that has memory an
 TEST_CASE("a tour stops on each allowed CPU in turn, twice round, and then frees the thread") {
   const std::vector<unsigned> all = allowed_cpus();
   {
-    sample::core_tour tour;
-    constexpr unsigned each = sample::core_tour::trials_per_stop;
+    bench::core_tour tour;
+    constexpr unsigned each = bench::core_tour::trials_per_stop;
     for (std::size_t trial = 0; trial < 2 * all.size() * each; ++trial) {
       tour.before_trial();
       CHECK(allowed_cpus() == std::vector{all[trial / each % all.size()]});
@@ -81,9 +81,9 @@ TEST_CASE("a tour stops on each allowed CPU in turn, twice round, and then frees
 TEST_CASE("timed repeats start where the thread is, and then each has the next CPU") {
   const std::vector<unsigned> all = allowed_cpus();
   std::vector<std::vector<unsigned>> seen;
-  const auto seconds = sample::time_calls_on_tour([&] { seen.push_back(allowed_cpus()); });
-  CHECK(seconds.size() == sample::timing_calls - 1);
-  REQUIRE(seen.size() == sample::timing_calls);
+  const auto seconds = bench::host_timer{}.repeat_on_tour([&] { seen.push_back(allowed_cpus()); });
+  CHECK(seconds.size() == bench::laps - 1);
+  REQUIRE(seen.size() == bench::laps);
   for (std::size_t call = 0; call < seen.size(); ++call) {
     CHECK(seen[call] == (call < 2 ? all : std::vector{all[(call - 2) % all.size()]}));
   }

@@ -1,4 +1,5 @@
 #include <runner/options.hpp>
+#include <sample/harness.hpp>
 
 #include <support/command.hpp>
 
@@ -10,13 +11,12 @@
 
 namespace {
 
-sample::options parse(std::vector<const char*> words) {
+runner::options parse(std::vector<const char*> words) {
   words.insert(words.begin(), "demo");
-  return sample::parse_options(static_cast<int>(words.size()), words.data(),
-                               {.identity = {"demo", "A demonstration"},
-                                .flags = {{"--in", "PATH", "Read"},
-                                          {"--out", "PATH", "Write", "--in"},
-                                          {"--all", "", "A switch"}}});
+  sample::this_program.flags = {
+      {"--in", "PATH", "Read"}, {"--out", "PATH", "Write", "--in"}, {"--all", "", "A switch"}};
+  return runner::parse_options(static_cast<int>(words.size()), words.data(),
+                               {"demo", "A demonstration"});
 }
 
 } // namespace
@@ -30,23 +30,23 @@ TEST_CASE("a step gets longer for a larger size, unless --timeout sets the limit
 }
 
 TEST_CASE("sizes take decimal and binary units in any letter case") {
-  CHECK(sample::parse_size("4099") == 4099);
-  CHECK(sample::parse_size("010") == 10);
-  CHECK(sample::parse_size("7B") == 7);
-  CHECK(sample::parse_size("2kb") == 2000);
-  CHECK(sample::parse_size("2KiB") == 2048);
-  CHECK(sample::parse_size("64MiB") == 67'108'864);
-  CHECK(sample::parse_size("64 mib") == 67'108'864);
-  CHECK(sample::parse_size("1GB") == 1'000'000'000);
-  CHECK(sample::parse_size("5gIb") == 5'368'709'120);
-  CHECK(sample::parse_size("8388607TiB") == 9'223'370'937'343'148'032U);
+  CHECK(runner::parse_size("4099") == 4099);
+  CHECK(runner::parse_size("010") == 10);
+  CHECK(runner::parse_size("7B") == 7);
+  CHECK(runner::parse_size("2kb") == 2000);
+  CHECK(runner::parse_size("2KiB") == 2048);
+  CHECK(runner::parse_size("64MiB") == 67'108'864);
+  CHECK(runner::parse_size("64 mib") == 67'108'864);
+  CHECK(runner::parse_size("1GB") == 1'000'000'000);
+  CHECK(runner::parse_size("5gIb") == 5'368'709'120);
+  CHECK(runner::parse_size("8388607TiB") == 9'223'370'937'343'148'032U);
 }
 
 TEST_CASE("anything else is not a size") {
   for (const std::string text : {"", "0", "0GiB", "-1", "+1", "banana", "MiB", "1.5GiB", "1e6",
                                  "0x10", "1M", "1MiBs", "8388608TiB", "18446744073709551616"}) {
     CAPTURE(text);
-    CHECK_THROWS_AS(sample::parse_size(text), std::invalid_argument);
+    CHECK_THROWS_AS(runner::parse_size(text), std::invalid_argument);
   }
 }
 
@@ -80,12 +80,11 @@ TEST_CASE("only an open-ended sample takes --seconds, up to a week") {
   CHECK(test::contains(parse({"--seconds", "1"}).usage_error, "--seconds"));
   const auto given = [](const char* value) {
     const std::array words{"demo", "--seconds", value};
-    return sample::parse_options(
-        words.size(), words.data(),
-        {.identity = {.name = "demo", .summary = "", .default_seconds = 3}});
+    return runner::parse_options(words.size(), words.data(),
+                                 {.name = "demo", .summary = "", .default_seconds = 3});
   };
-  CHECK(given("0").seconds == 0);
-  CHECK(given("2.5").seconds == 2.5);
+  CHECK(given("0").flags.at("--seconds") == "0");
+  CHECK(given("2.5").flags.at("--seconds") == "2.5");
   for (const char* bad : {"-1", "604801", "nan", "1h", ""}) {
     CHECK(test::contains(given(bad).usage_error, "--seconds"));
   }
@@ -97,8 +96,8 @@ TEST_CASE("a one-process sample has no child flags") {
 
 TEST_CASE("a sample may have flags of its own") {
   using flags = std::map<std::string, std::string>;
-  CHECK(parse({}).own_flags.empty());
-  CHECK(parse({"--in", "a b", "--all"}).own_flags == flags{{"--in", "a b"}, {"--all", ""}});
+  CHECK(parse({}).flags.empty());
+  CHECK(parse({"--in", "a b", "--all"}).flags == flags{{"--in", "a b"}, {"--all", ""}});
   CHECK(test::contains(parse({"--help"}).help, "--out PATH"));
   CHECK(test::contains(parse({"--in", ""}).usage_error, "--in"));
   CHECK(test::contains(parse({"--in", "a", "--out", "b"}).usage_error, "excludes"));

@@ -8,7 +8,7 @@
 
 TEST_CASE("the tightest of the machine's memory and the enclosing cgroups applies") {
   const test::scratch_folder root;
-  const auto available = [&] { return sample::available_host_memory(root.path()); };
+  const auto available = [&] { return core::available_host_memory(root.path()); };
   CHECK(available() == std::numeric_limits<std::uint64_t>::max());
 
   root.write("proc/meminfo", "MemTotal:  900 kB\nMemAvailable:    500 kB\n");
@@ -34,14 +34,14 @@ TEST_CASE("version 1 has a tree for each controller") {
   root.write("sys/fs/cgroup/cpu/job/cpu.cfs_quota_us", "-1\n");
   root.write("sys/fs/cgroup/cpu/job/cpu.cfs_period_us", "100000\n");
   root.write("sys/fs/cgroup/pids/job/pids.max", "max\n");
-  sample::cgroup_limits limits = sample::read_cgroup_limits(root.path());
+  core::cgroup_limits limits = core::read_cgroup_limits(root.path());
   CHECK(!(limits.memory || limits.cores || limits.tasks));
 
   root.write("sys/fs/cgroup/memory/job/memory.limit_in_bytes", "5000\n");
   root.write("sys/fs/cgroup/memory/job/memory.stat", "rss 1\ntotal_rss 1000\n");
   root.write("sys/fs/cgroup/cpu/job/cpu.cfs_quota_us", "250000\n");
   root.write("sys/fs/cgroup/pids/job/pids.max", "64\n");
-  limits = sample::read_cgroup_limits(root.path());
+  limits = core::read_cgroup_limits(root.path());
   CHECK(limits.memory == 5000);
   CHECK(limits.memory_left == 4000);
   CHECK(limits.cores == 3);
@@ -49,8 +49,8 @@ TEST_CASE("version 1 has a tree for each controller") {
 }
 
 TEST_CASE("when /dev/shm cannot be used") {
-  CHECK(sample::trouble_with({64U << 20U, 60U << 20U, true}).empty());
-  CHECK(sample::trouble_with({0, 0, true}).empty()); // it has no limit
-  CHECK(sample::trouble_with({64U << 20U, 0, true}) == "/dev/shm is full");
-  CHECK(sample::trouble_with({64U << 20U, 60U << 20U, false}) == "/dev/shm cannot be written");
+  CHECK(core::trouble_with({64U << 20U, 60U << 20U, true}).empty());
+  CHECK(core::trouble_with({0, 0, true}).empty()); // it has no limit
+  CHECK(core::trouble_with({64U << 20U, 0, true}) == "/dev/shm is full");
+  CHECK(core::trouble_with({64U << 20U, 60U << 20U, false}) == "/dev/shm cannot be written");
 }

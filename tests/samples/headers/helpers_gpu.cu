@@ -1,4 +1,5 @@
 // The helpers that lessons rely on to be safe and to be able to fail, on a real driver.
+#include <runner/identity.hpp>
 #include <sample/sample.cuh>
 
 #include <cuda/buffer>
@@ -114,8 +115,9 @@ void helpers(const sample::context& run) {
 
 } // namespace
 
-const sample::identity sample::this_sample{"helpers_gpu", "Tests the lessons' helpers"};
-
 int main(int argc, char** argv) {
+  sample::this_program.runner = [](int count, char** words) {
+    return runner::run_on_gpu(count, words, {"helpers_gpu", "Tests the lessons' helpers"});
+  };
   return sample::main(argc, argv, helpers);
 }

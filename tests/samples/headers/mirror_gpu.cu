@@ -3,6 +3,7 @@
 
 #include <transfer/mirrored_buffer/mirrored_buffer.cuh>
 
+#include <runner/identity.hpp>
 #include <sample/sample.cuh>
 
 namespace {
@@ -97,8 +98,10 @@ void mirror_gpu(const sample::context& run) {
 
 } // namespace
 
-const sample::identity sample::this_sample{"mirror_gpu", "Tests mirrored_buffer against a model"};
-
 int main(int argc, char** argv) {
+  sample::this_program.runner = [](int count, char** words) {
+    return runner::run_on_gpu(count, words,
+                              {"mirror_gpu", "Tests mirrored_buffer against a model"});
+  };
   return sample::main(argc, argv, mirror_gpu);
 }

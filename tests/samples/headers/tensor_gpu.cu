@@ -1,7 +1,7 @@
 // What ipc_tensor.cuh must refuse, on a real driver. The child exports, and the parent imports.
 #include <ipc/ipc_tensor/ipc_tensor.cuh>
 
-#include <sample/owner.hpp>
+#include <runner/identity.hpp>
 #include <sample/sample.cuh>
 
 #include <cuda/buffer>
@@ -94,8 +94,9 @@ void importer(const sample::context& run) {
 
 } // namespace
 
-const sample::identity sample::this_sample{"tensor_gpu", "Tests what ipc_tensor refuses"};
-
 int main(int argc, char** argv) {
+  sample::this_program.runner = [](int count, char** words) {
+    return runner::run_on_gpu(count, words, {"tensor_gpu", "Tests what ipc_tensor refuses"});
+  };
   return sample::main(argc, argv, importer, exporter);
 }

@@ -11,7 +11,7 @@
 namespace shakedown {
 namespace {
 
-using link_names = std::map<sample::gpu_link, std::string>;
+using link_names = std::map<core::gpu_link, std::string>;
 
 link_names names_of_links(const outcome& seen) {
   link_names names;
@@ -158,7 +158,7 @@ private:
   }
 
   // The name under which the later run has the link between the same two GPUs.
-  [[nodiscard]] std::optional<std::string> later_name(sample::gpu_link link,
+  [[nodiscard]] std::optional<std::string> later_name(core::gpu_link link,
                                                       const link_names& later) const {
     link.from = matches_.at(link.from);
     link.to = matches_.at(link.to);

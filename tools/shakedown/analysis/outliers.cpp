@@ -31,7 +31,7 @@ void gather_measurements(fleet& all) {
 void find_slow(fleet& all, const series_key& key, series& line) {
   std::vector<metric> measured(line.points.size());
   std::ranges::transform(line.points, measured.begin(), &series::point::measured);
-  line.typical = sample::median_of(measured);
+  line.typical = core::median_of(measured);
   // Of two, neither is the typical one.
   if (line.points.size() < 3) {
     return;

@@ -55,8 +55,8 @@ inline double tolerance(const metric& before) {
 }
 
 /// As a fraction of the earlier value; negative for an improvement.
-inline double worsening(double before, double after, sample::better direction) {
-  const double loss = direction == sample::better::higher ? before - after : after - before;
+inline double worsening(double before, double after, core::better direction) {
+  const double loss = direction == core::better::higher ? before - after : after - before;
   return loss == 0 ? 0 : loss / std::abs(before);
 }
 
@@ -75,7 +75,7 @@ inline double room_for_luck(const metric& before, const metric& after, double al
 /// A rate that the host can limit may fall by as much as the plain way of moving those bytes did.
 inline double room_for_host(const metric& before, const metric& after) {
   return before.yardstick && after.yardstick
-             ? std::max(worsening(*before.yardstick, *after.yardstick, sample::better::higher), 0.0)
+             ? std::max(worsening(*before.yardstick, *after.yardstick, core::better::higher), 0.0)
              : 0;
 }
 

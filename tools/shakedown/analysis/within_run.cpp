@@ -86,7 +86,7 @@ findings slow_siblings(const run_record& run, const outcome_map& outcomes) {
     }
     // Of the middle two, the better: half of the GPUs may be behind one bad switch.
     std::ranges::sort(all, {}, [](const metric& one) {
-      return one.direction == sample::better::higher ? one.value : -one.value;
+      return one.direction == core::better::higher ? one.value : -one.value;
     });
     const metric& typical = all[all.size() / 2];
     for (const auto& [ordinal, value] : gpus) {

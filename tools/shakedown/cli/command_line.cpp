@@ -19,7 +19,7 @@ namespace {
 
 using text = const std::string&;
 
-using sample::parse_number;
+using core::parse_number;
 
 CLI::Option* add_value(CLI::App& app, text flag, text kind, text help,
                        const std::function<void(text value)>& store) {

@@ -12,15 +12,15 @@ namespace shakedown {
 namespace {
 
 using text = const std::string&;
-using sample::parse_number;
+using core::parse_number;
 
 [[noreturn]] void reject(text value, std::string_view why) {
   throw std::invalid_argument{format("{:?} {}", value.substr(0, 100), why)};
 }
 
 void add_code(std::set<std::string>& to, const std::set<std::string>& opposite, text name) {
-  if (std::ranges::count(warning_rows(), name, &sample::code_row::name) == 0) {
-    const bool known = std::ranges::count(sample::code_table, name, &sample::code_row::name) > 0;
+  if (std::ranges::count(warning_rows(), name, &core::code_row::name) == 0) {
+    const bool known = std::ranges::count(core::code_table, name, &core::code_row::name) > 0;
     reject(name, format("is {}; see shakedown list --warnings",
                         known ? "a code, but not that of a warning" : "not a code"));
   }

@@ -6,11 +6,11 @@
 namespace shakedown {
 namespace {
 
-const char* name_of(sample::blame whose) {
-  if (whose == sample::blame::machine) {
+const char* name_of(core::blame whose) {
+  if (whose == core::blame::machine) {
     return "machine";
   }
-  return whose == sample::blame::build ? "build" : "run";
+  return whose == core::blame::build ? "build" : "run";
 }
 
 } // namespace
@@ -20,13 +20,13 @@ finding advise(code which, std::string reason) {
 }
 
 finding advise(code which, int ordinal, std::string reason) {
-  const sample::code_row& row = which.row();
+  const core::code_row& row = which.row();
   return {.code = std::string{row.name()},
           .reason = std::move(reason),
           .cause = std::string{row.cause},
           .next = std::string{row.next},
           .blame = name_of(row.blame),
-          .warning = row.severity == sample::severity::warning,
+          .warning = row.severity == core::severity::warning,
           .setup = row.is_setup_mistake(),
           .ordinal = ordinal};
 }
@@ -35,10 +35,10 @@ bool any_with(const findings& found, code which) {
   return std::ranges::any_of(found, [which](const finding& one) { return one.code == which; });
 }
 
-std::vector<const sample::code_row*> warning_rows() {
-  std::vector<const sample::code_row*> rows;
-  for (const sample::code_row& row : sample::code_table) {
-    if (row.severity == sample::severity::warning && row.key == row.name()) {
+std::vector<const core::code_row*> warning_rows() {
+  std::vector<const core::code_row*> rows;
+  for (const core::code_row& row : core::code_table) {
+    if (row.severity == core::severity::warning && row.key == row.name()) {
       rows.push_back(&row);
     }
   }
@@ -46,8 +46,8 @@ std::vector<const sample::code_row*> warning_rows() {
 }
 
 bool is_setup_mistake(const finding& told) {
-  const sample::code_row* found = nullptr;
-  for (const sample::code_row& row : sample::code_table) {
+  const core::code_row* found = nullptr;
+  for (const core::code_row& row : core::code_table) {
     if (row.name() == told.code && (found == nullptr || told.cause.starts_with(row.cause))) {
       found = &row;
     }

@@ -13,7 +13,7 @@
 namespace shakedown {
 namespace {
 
-using sample::array_in, sample::bad_json, sample::json, sample::optional, sample::required;
+using core::array_in, core::bad_json, core::json, core::optional, core::required;
 
 // The samples lie beside the program in a build, and off PATH in an install.
 std::string own_folder() {
@@ -51,8 +51,8 @@ catalog read_folder(const std::string& home, const char* flag) {
     throw refusal{format("{} is missing; name the folder of built samples with {}", path, flag)};
   }
   try {
-    const auto list = sample::parse_object(read_text(path));
-    sample::check_schema(list);
+    const auto list = core::parse_object(read_text(path));
+    core::check_schema(list);
     catalog found{
         optional<std::string>(list, "toolkit"), optional<words>(list, "architectures"), {}, {path}};
     std::multimap<double, sample_entry> in_order; // those with no place come last, as they were

@@ -4,7 +4,7 @@
 
 namespace shakedown {
 
-std::optional<sample::gpu_link> link_in_name(const std::string& name) {
+std::optional<core::gpu_link> link_in_name(const std::string& name) {
   for (const std::string way : {"_to_", "_from_"}) {
     const std::size_t middle = name.find(way);
     if (middle == std::string::npos || middle == 0) {
@@ -17,8 +17,8 @@ std::optional<sample::gpu_link> link_in_name(const std::string& name) {
     const int left = leading_number(name.substr(first + 1));
     const int right = leading_number(name.substr(middle + way.size()));
     if (format("{}_{}{}{}{}", kind, left, way, right, suffix) == name) {
-      return way == "_to_" ? sample::gpu_link{kind + suffix, left, right, suffix == "_two_way"}
-                           : sample::gpu_link{format("{}_loads{}", kind, suffix), right, left};
+      return way == "_to_" ? core::gpu_link{kind + suffix, left, right, suffix == "_two_way"}
+                           : core::gpu_link{format("{}_loads{}", kind, suffix), right, left};
     }
   }
   return std::nullopt;

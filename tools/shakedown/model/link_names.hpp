@@ -9,7 +9,7 @@
 
 namespace shakedown {
 
-std::optional<sample::gpu_link> link_in_name(const std::string& name);
+std::optional<core::gpu_link> link_in_name(const std::string& name);
 
 /// Gives each metric that has no link the one in its name, if the sample used every GPU.
 void find_links(result& one);

@@ -21,17 +21,17 @@ std::string gpu::board() const {
 }
 
 grade grade_of(const result& one) {
-  if (one.status == sample::status::pass) {
+  if (one.status == core::status::pass) {
     return grade::pass;
   }
-  return one.status == sample::status::skip ? grade::skip : grade::fail;
+  return one.status == core::status::skip ? grade::skip : grade::fail;
 }
 
 const char* name_of(grade value) {
   if (value == grade::fail) {
     return "fail";
   }
-  return name_of(value == grade::pass ? sample::status::pass : sample::status::skip);
+  return name_of(value == grade::pass ? core::status::pass : core::status::skip);
 }
 
 outcome_map outcomes_of(const run_record& run) {

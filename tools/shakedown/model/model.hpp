@@ -55,13 +55,13 @@ using findings = std::vector<finding>;
 
 void append(findings& to, const findings& more);
 
-using sample::metric;
+using core::metric;
 
 /// One process of one sample.
 struct result {
   std::string sample{};
   int ordinal = every_gpu;
-  sample::status status = sample::status::error;
+  core::status status = core::status::error;
   finding why{};
   std::map<std::string, metric> metrics{};
   std::uint64_t seed{};
@@ -71,7 +71,7 @@ struct result {
       original{}; // the sample's own, if it is to be written again
   std::size_t original_bytes{};
   std::map<std::string, metric> all_rounds{}; // of the whole soak, where `times` is over 1
-  sample::timeline timeline{};                // the sample's own, and the conditions on its GPU
+  core::timeline timeline{};                  // the sample's own, and the conditions on its GPU
   std::string topic{};                        // empty in a result of the first release
 };
 
@@ -105,7 +105,7 @@ struct outcome {
   std::map<grade, std::uint64_t> rounds{};
   std::map<std::string, metric> metrics{}; // medians
   double seconds{};
-  sample::timeline timeline{}; // of the first round that was that bad
+  core::timeline timeline{}; // of the first round that was that bad
   std::string topic{};
 };
 

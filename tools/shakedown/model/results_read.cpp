@@ -14,8 +14,7 @@
 namespace shakedown {
 namespace {
 
-using sample::array_in, sample::bad_json, sample::has, sample::json, sample::optional,
-    sample::required;
+using core::array_in, core::bad_json, core::has, core::json, core::optional, core::required;
 
 std::string text_of(const json& in, const char* key) {
   return optional<std::string>(in, key);
@@ -23,8 +22,8 @@ std::string text_of(const json& in, const char* key) {
 
 facts read_facts(const json& in, const char* key) {
   facts found;
-  for (const auto& [name, member] : sample::object_in(in, key).items()) {
-    if (auto text = sample::as<std::string>(member)) {
+  for (const auto& [name, member] : core::object_in(in, key).items()) {
+    if (auto text = core::as<std::string>(member)) {
       found[name] = *std::move(text);
     }
   }
@@ -59,7 +58,7 @@ expectations read_expectations(const json& in) {
     return std::set<std::string>{list.begin(), list.end()};
   };
   const auto bounds = [&in](const char* key) {
-    const json& object = sample::object_in(in, key);
+    const json& object = core::object_in(in, key);
     metric_limits found;
     for (const auto& [name, member] : object.items()) {
       found[name] = required<double>(object, name);
@@ -70,24 +69,24 @@ expectations read_expectations(const json& in) {
 }
 
 // A sample's own object, with what a run adds to it.
-result read_entry(const json& in, const sample::result& said) {
+result read_entry(const json& in, const core::result& said) {
   result one{.sample = said.name,
              .status = said.verdict.status,
-             .why = said.verdict.status == sample::status::pass ? finding{} : read_finding(in),
+             .why = said.verdict.status == core::status::pass ? finding{} : read_finding(in),
              .metrics = said.metrics,
              .seed = said.seed,
              .times = static_cast<std::uint64_t>(std::clamp(optional(in, "times", 1.0), 1.0, 1e12)),
              .seconds = optional<double>(in, "seconds")};
   one.timeline = said.timeline;
   one.topic = text_of(in, "topic");
-  one.all_rounds = sample::read_metrics(in, "all_rounds");
-  if (const json* named = sample::find_member(in, "gpu"); named == nullptr || !named->is_null()) {
-    one.ordinal = said.device ? said.device->ordinal : sample::read_ordinal(in, "gpu");
+  one.all_rounds = core::read_metrics(in, "all_rounds");
+  if (const json* named = core::find_member(in, "gpu"); named == nullptr || !named->is_null()) {
+    one.ordinal = said.device ? said.device->ordinal : core::read_ordinal(in, "gpu");
   }
   return one;
 }
 
-gpu& name_gpu(run_record& run, const sample::gpu& device) {
+gpu& name_gpu(run_record& run, const core::gpu& device) {
   gpu& named = run.gpus[device.ordinal];
   named.name = device.name;
   named.uuid = device.uuid;
@@ -95,7 +94,7 @@ gpu& name_gpu(run_record& run, const sample::gpu& device) {
 }
 
 run_record read_record(const json& in) {
-  sample::check_schema(in);
+  core::check_schema(in);
   if (!has(in, "results")) {
     throw bad_json{R"(is not a result of shakedown run: "results" is missing)"};
   }
@@ -105,18 +104,18 @@ run_record read_record(const json& in) {
                  .complete = optional(in, "complete", true),
                  .environment = read_facts(in, "environment")};
   for (const json& device : array_in(in, "gpus")) {
-    name_gpu(run, sample::read_gpu(device)).details = read_facts(device, "details");
+    name_gpu(run, core::read_gpu(device)).details = read_facts(device, "details");
   }
   run.findings = read_findings(in, "findings");
   run.ignored = read_findings(in, "ignored");
-  run.expected = read_expectations(sample::object_in(in, "expected"));
+  run.expected = read_expectations(core::object_in(in, "expected"));
   for (const json& entry : array_in(in, "left_out")) {
     run.left_out.emplace(text_of(entry, "sample"),
-                         has(entry, "gpu") ? sample::read_ordinal(entry, "gpu") : every_gpu);
+                         has(entry, "gpu") ? core::read_ordinal(entry, "gpu") : every_gpu);
   }
   run.results.reserve(array_in(in, "results").size());
   for (const json& entry : array_in(in, "results")) {
-    const sample::result said = sample::read_result(entry);
+    const core::result said = core::read_result(entry);
     find_links(run.results.emplace_back(read_entry(entry, said)));
     if (said.device) { // a sample's own word for the GPU that it ran on outranks the doctor's
       name_gpu(run, *said.device);
@@ -130,7 +129,7 @@ run_record read_record(const json& in) {
 
 run_record read_run(const std::string& path) {
   try {
-    return read_record(sample::parse_object(read_text(path)));
+    return read_record(core::parse_object(read_text(path)));
   } catch (const bad_json& problem) {
     throw refusal{format("{} {}", path, problem.what())};
   }
@@ -140,14 +139,14 @@ result read_sample_output(const std::string& text) {
   try {
     // A result file holds it two levels down, and must stay readable.
     const auto parsed =
-        std::make_shared<const json>(sample::parse_object(text, sample::deepest_nesting - 2));
+        std::make_shared<const json>(core::parse_object(text, core::deepest_nesting - 2));
     const json& in = *parsed;
-    sample::check_schema(in);
-    const sample::result said = sample::read_result(in);
-    if (const std::string status = text_of(in, "status"); !sample::status_named(status)) {
+    core::check_schema(in);
+    const core::result said = core::read_result(in);
+    if (const std::string status = text_of(in, "status"); !core::status_named(status)) {
       throw bad_json{format("has the unknown status {:?}", status.substr(0, 100))};
     }
-    if (said.verdict.status == sample::status::pass && said.checks == 0) {
+    if (said.verdict.status == core::status::pass && said.checks == 0) {
       throw bad_json{"claims a pass without a check"};
     }
     result one = read_entry(in, said);

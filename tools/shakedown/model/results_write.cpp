@@ -40,7 +40,7 @@ json write_expectations(const expectations& asked) {
 // What the sample would have printed, had it been able to.
 json stand_in_for(const result& one) {
   const finding& why = one.why;
-  json out = sample::write_result(
+  json out = core::write_result(
       {.name = one.sample,
        .seed = one.seed,
        .verdict = {one.status, why.code, why.reason, why.cause, why.next, why.step}});
@@ -50,7 +50,7 @@ json stand_in_for(const result& one) {
 
 // The library's own conversion searches all the earlier members of an object for each.
 // NOLINTNEXTLINE(misc-no-recursion): the reader has limited the depth
-json copy_of(const sample::json& in) {
+json copy_of(const core::json& in) {
   if (!in.is_object()) {
     return in;
   }
@@ -77,10 +77,10 @@ json write_entry(const result& one) {
                 {"command", why.command}});
   }
   if (!one.timeline.empty()) {
-    out["timeline"] = sample::write_timeline(one.timeline);
+    out["timeline"] = core::write_timeline(one.timeline);
   }
   if (!one.all_rounds.empty()) {
-    out["all_rounds"] = sample::write_metrics(one.all_rounds);
+    out["all_rounds"] = core::write_metrics(one.all_rounds);
   }
   return out;
 }

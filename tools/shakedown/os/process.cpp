@@ -76,7 +76,7 @@ child::child(const std::function<int()>& work, time_limits limits) : limits_{lim
   pipes_ = {out[0], err[0]};
   std::fflush(nullptr);
   const pid_t parent = getpid();
-  pid_ = sample::fork_with_signals_blocked();
+  pid_ = core::fork_with_signals_blocked();
   setpgid(pid_, pid_); // on both sides, as either may come first
   if (pid_ == 0) {
     become(work, parent, out[1], err[1]);

@@ -42,7 +42,7 @@ std::string read_bytes(const std::string& path) {
 
 std::string read_text(const std::string& path) {
   std::string bytes = read_bytes(path);
-  if (!sample::is_utf8(bytes) || mentions(bytes, {"\0", 1})) { // UTF-16 is full of zeros
+  if (!core::is_utf8(bytes) || mentions(bytes, {"\0", 1})) { // UTF-16 is full of zeros
     throw refusal{format("{} is not UTF-8 text; if it is not damaged, save it as UTF-8", path)};
   }
   bytes.erase(0, bytes.starts_with("\xef\xbb\xbf") ? 3 : 0);

@@ -67,15 +67,14 @@ std::string whose_fault(const finding& one) {
   return one.blame == "machine" ? " (a fault of the machine)" : "";
 }
 
-std::string conditions_in(const sample::timeline& curves) {
+std::string conditions_in(const core::timeline& curves) {
   words parts;
   words slowdowns;
   for (const auto& [name, curve] : curves) {
     if (name.starts_with("slowdown.")) {
       slowdowns.push_back(name.substr(name.find('.') + 1));
     } else if (name.starts_with("gpu.") && !curve.points.empty()) {
-      const auto [least, most] =
-          std::ranges::minmax(curve.points, {}, &sample::curve::point::value);
+      const auto [least, most] = std::ranges::minmax(curve.points, {}, &core::curve::point::value);
       parts.push_back(format("{:.0f} to {:.0f} {}", least.value, most.value, curve.unit));
     }
   }
@@ -112,7 +111,7 @@ void print_samples(const std::vector<sample_entry>& samples) {
 }
 
 void print_warning_codes() {
-  for (const sample::code_row* row : warning_rows()) {
+  for (const core::code_row* row : warning_rows()) {
     line(format("{:19} {}", row->name(), row->cause));
   }
 }

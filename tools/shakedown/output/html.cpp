@@ -21,12 +21,12 @@ json bar(const std::string& name, const series& line, double full) {
   for (const series::point& one : line.points) {
     marks.emplace(one.slow, percent(one.measured.value, full));
   }
-  return {{"name", name},
-          {"value", figure(line.typical.value)},
-          {"unit",
-           line.typical.unit + (line.typical.direction == sample::better::higher ? " ↑" : " ↓")},
-          {"width", percent(line.typical.value, full)},
-          {"marks", line.points.size() > 1 ? json(marks) : json::array()}};
+  return {
+      {"name", name},
+      {"value", figure(line.typical.value)},
+      {"unit", line.typical.unit + (line.typical.direction == core::better::higher ? " ↑" : " ↓")},
+      {"width", percent(line.typical.value, full)},
+      {"marks", line.points.size() > 1 ? json(marks) : json::array()}};
 }
 
 double largest(const series& line) {
@@ -59,7 +59,7 @@ json matrix(const series_key& key, const named_series& lines) {
   std::set<int> ordinals;
   double full = 0;
   for (const auto& [name, line] : lines) {
-    const sample::gpu_link link = line->typical.link.value_or(sample::gpu_link{});
+    const core::gpu_link link = line->typical.link.value_or(core::gpu_link{});
     links[{link.from, link.to}] = line;
     ordinals.insert({link.from, link.to});
     full = std::max(full, line->typical.value);

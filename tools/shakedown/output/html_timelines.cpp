@@ -13,14 +13,14 @@ constexpr std::size_t most_lines = 64;
 struct line {
   std::string owner;
   bool troubled{};
-  const sample::curve* curve{};
+  const core::curve* curve{};
 };
 
 // In a box of 400 by 100, whose top is the largest value and whose bottom is zero.
 json chart(const std::string& name, const std::vector<line>& lines, double seconds) {
   double top = 0;
   for (const line& one : lines) {
-    for (const sample::curve::point& each : one.curve->points) {
+    for (const core::curve::point& each : one.curve->points) {
       top = std::max(top, each.value);
     }
   }
@@ -30,7 +30,7 @@ json chart(const std::string& name, const std::vector<line>& lines, double secon
   json drawn = json::array();
   for (const line& one : lines) {
     words points;
-    for (const sample::curve::point& each : one.curve->points) {
+    for (const core::curve::point& each : one.curve->points) {
       points.push_back(format("{:.1f},{:.1f}", 400 * share(each.seconds, seconds),
                               100 - (100 * share(each.value, top))));
     }
@@ -49,13 +49,13 @@ struct section {
   std::size_t gpus = 0;
   double seconds = 0;
 
-  void add(const std::string& owner, bool troubled, const sample::timeline& curves) {
+  void add(const std::string& owner, bool troubled, const core::timeline& curves) {
     if (++gpus > most_lines) {
       return;
     }
     for (const auto& [name, curve] : curves) {
       charts[{name, curve.unit}].push_back({owner, troubled, &curve});
-      for (const sample::curve::point& each : curve.points) {
+      for (const core::curve::point& each : curve.points) {
         seconds = std::max(seconds, each.seconds);
       }
     }

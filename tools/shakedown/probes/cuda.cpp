@@ -14,11 +14,11 @@
 namespace shakedown {
 namespace {
 
-using sample::call_driver;
+using core::call_driver;
 
 void tell_library(const teller& tell) {
   Dl_info where{};
-  if (dladdr(sample::driver_symbol("cuDriverGetVersion"), &where) == 0) {
+  if (dladdr(core::driver_symbol("cuDriverGetVersion"), &where) == 0) {
     return;
   }
   const std::string path = resolve(where.dli_fname);
@@ -36,7 +36,7 @@ void tell_gpu(const teller& tell, const std::vector<CUdevice>& devices, std::siz
   std::array<char, 256> model{};
   call_driver<decltype(cuDeviceGetName)>("cuDeviceGetName", model.data(), 255, device);
   say("name", model.data());
-  const sample::gpu_uuids uuids = sample::read_uuids(device);
+  const core::gpu_uuids uuids = core::read_uuids(device);
   say("uuid", uuids.own.empty() ? uuids.board : uuids.own);
   if (uuids.is_instance()) {
     say("board", uuids.board);
@@ -85,12 +85,12 @@ void tell_gpu(const teller& tell, const std::vector<CUdevice>& devices, std::siz
 
 void probe_cuda(const teller& tell, const std::string& root) {
   tell_library(tell); // before cuInit, so that a hang there still names it
-  const sample::driver_facts driver = sample::probe_driver();
+  const core::driver_facts driver = core::probe_driver();
   if (driver.version > 0) {
-    tell("driver.cuda", sample::cuda_version_text(driver.version));
+    tell("driver.cuda", core::cuda_version_text(driver.version));
   }
-  if (const auto raw = sample::diagnose(driver)) {
-    const sample::verdict problem = sample::blame_resources(*raw, root);
+  if (const auto raw = core::diagnose(driver)) {
+    const core::verdict problem = core::blame_resources(*raw, root);
     tell("problem.code", problem.code);
     tell("problem.reason", problem.reason);
     tell("problem.cause", problem.cause);

@@ -37,7 +37,7 @@ void tell_process(const teller& tell) {
 }
 
 void tell_resources(const teller& tell, const std::string& root) {
-  const sample::cgroup_limits group = sample::read_cgroup_limits(root);
+  const core::cgroup_limits group = core::read_cgroup_limits(root);
   for (const auto& [name, limit] : {std::pair{fact_key{"cgroup.memory"}, group.memory},
                                     {fact_key{"cgroup.tasks"}, group.tasks},
                                     {fact_key{"cgroup.cores"}, group.cores}}) {
@@ -45,8 +45,8 @@ void tell_resources(const teller& tell, const std::string& root) {
       tell(name, std::to_string(*limit));
     }
   }
-  if (const auto shm = sample::read_shared_memory(root)) {
-    const std::string trouble = sample::trouble_with(*shm);
+  if (const auto shm = core::read_shared_memory(root)) {
+    const std::string trouble = core::trouble_with(*shm);
     tell("shm.size", shm->size == 0 ? "unlimited" : std::to_string(shm->size));
     tell("shm.state", trouble.empty() ? "usable" : trouble);
     tell("now.shm.free", std::to_string(shm->free));

@@ -40,7 +40,7 @@ private:
   void draw(series& alike, const result& one);
 
   run_record& run_;
-  std::map<std::tuple<std::string, int, sample::status, std::string>, series> all_;
+  std::map<std::tuple<std::string, int, core::status, std::string>, series> all_;
   std::mt19937_64 random_;
 };
 

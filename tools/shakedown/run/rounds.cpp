@@ -124,7 +124,7 @@ private:
           time_.learn(*one.what().sample, found->seconds);
         }
       }
-      if (sample::timeline conditions = watcher_.ended(one.what().which()); found) {
+      if (core::timeline conditions = watcher_.ended(one.what().which()); found) {
         found->timeline.merge(conditions);
         save_first_failure(*found);
       }

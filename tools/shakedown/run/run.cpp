@@ -30,8 +30,8 @@ void set_seconds(std::vector<sample_entry>& chosen, const run_options& options, 
   if (std::ranges::none_of(chosen, &sample_entry::open_ended)) {
     throw refusal{"--seconds: the selection holds no sample that takes it, such as sustained_load"};
   }
-  if (seconds > sample::most_seconds) {
-    throw refusal{format("--seconds: the limit is {} s, a week", sample::most_seconds)};
+  if (seconds > core::most_seconds) {
+    throw refusal{format("--seconds: the limit is {} s, a week", core::most_seconds)};
   }
   for (const auto& [flag, limit] :
        {std::pair{"--timeout", options.timeout}, {"--budget", options.budget}}) {

@@ -51,7 +51,7 @@ std::size_t room_on_host(const facts& known, const std::string& root) {
   const bool told = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
   const std::size_t cores = told ? static_cast<std::size_t>(CPU_COUNT(&allowed)) : CPU_SETSIZE;
   return std::min({jobs_on_a_core * std::min(cores, number_or(known, "cgroup.cores", cores)),
-                   (sample::available_host_memory(root) >> 20U) / host_mib_each,
+                   (core::available_host_memory(root) >> 20U) / host_mib_each,
                    number_or(known, "cgroup.tasks", SIZE_MAX) / threads_each,
                    number_or(known, "limit.processes", SIZE_MAX) / threads_each});
 }

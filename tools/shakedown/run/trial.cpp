@@ -69,9 +69,9 @@ int execute(const trial& what, int turns_file) {
 }
 
 // Bad usage is an "error" in the JSON, and has an exit code of its own.
-bool agree(sample::status said, int exit_code) {
+bool agree(core::status said, int exit_code) {
   return exit_code == static_cast<int>(said) ||
-         (said == sample::status::error && exit_code == static_cast<int>(sample::status::usage));
+         (said == core::status::error && exit_code == static_cast<int>(core::status::usage));
 }
 
 result failed(code which, const std::string& reason, const ending& end = {}) {

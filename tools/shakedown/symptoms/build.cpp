@@ -36,7 +36,7 @@ std::pair<int, int> major_and_minor(const std::string& version) {
 // `which` is "GPU 0 is" or "GPUs 0, 1 are".
 std::optional<finding> misfit(const catalog& build, const facts& known, int wanted,
                               const std::string& which) {
-  if (wanted < sample::oldest_architecture) {
+  if (wanted < core::oldest_architecture) {
     return advise("no_kernel_image:old_gpu", format("{} sm_{}", which, wanted));
   }
   if (build.architectures.empty()) {
@@ -48,7 +48,7 @@ std::optional<finding> misfit(const catalog& build, const facts& known, int want
   if (!built.native && !built.ptx) {
     return advise("no_kernel_image", evidence);
   }
-  const std::string forced = sample::forced_jit();
+  const std::string forced = core::forced_jit();
   if (!forced.empty() && !built.ptx) {
     return advise("no_kernel_image:forced_jit", format("{} is set; {}", forced, evidence));
   }

@@ -64,7 +64,7 @@ findings limit_symptoms(const run_record& run) {
         advise("address_limit", format("addresses are limited to {}", size_text(*limit))));
   }
   if (const auto limit = limit_of(known, "limit.open_files");
-      limit && *limit < sample::enough_open_files) {
+      limit && *limit < core::enough_open_files) {
     found.push_back(advise("file_limit", format("ulimit -n allows only {} open files", *limit)));
   }
   // Many systems allow an eighth of their memory, which is plenty.

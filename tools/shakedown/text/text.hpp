@@ -1,8 +1,8 @@
 // Small helpers for text, much of which comes from other machines and programs.
 #pragma once
 
+#include <core/format.hpp>
 #include <core/text.hpp>
-#include <sample/format.hpp>
 
 #include <cstdint>
 #include <string>
@@ -16,10 +16,10 @@ using words = std::vector<std::string>;
 /// An object, since a function of this name is ambiguous with std::format for a std::string.
 inline constexpr auto format = []<class... Args>(fmt::format_string<const Args&...> text,
                                                  const Args&... args) {
-  return sample::format(text, args...);
+  return core::format(text, args...);
 };
 
-using sample::printable;
+using core::printable;
 
 /// One word that a shell reads back as `text`.
 std::string shell_word(std::string_view text);

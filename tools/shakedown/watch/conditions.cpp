@@ -8,7 +8,7 @@ namespace shakedown {
 
 void conditions::add(double seconds, const facts& reading) {
   const auto plot = [&](const std::string& name, const char* unit, double value) {
-    curves_.try_emplace(name, sample::curve{unit}).first->second.add(seconds, value);
+    curves_.try_emplace(name, core::curve{unit}).first->second.add(seconds, value);
   };
   const auto plot_fact = [&](fact_key known_as, const std::string& name, const char* unit) {
     if (reading.contains(known_as)) {
@@ -29,8 +29,8 @@ void conditions::add(double seconds, const facts& reading) {
   }
 }
 
-sample::timeline conditions::curves() const {
-  sample::timeline seen = curves_;
+core::timeline conditions::curves() const {
+  core::timeline seen = curves_;
   std::erase_if(seen, [](const auto& one) {
     return one.first.starts_with("slowdown.") &&
            std::ranges::all_of(one.second.points, [](const auto& at) { return at.value == 0; });

@@ -11,10 +11,10 @@ public:
   void add(double seconds, const facts& reading);
 
   /// A reason for a slowdown has a curve only if it was seen.
-  [[nodiscard]] sample::timeline curves() const;
+  [[nodiscard]] core::timeline curves() const;
 
 private:
-  sample::timeline curves_;
+  core::timeline curves_;
 };
 
 } // namespace shakedown

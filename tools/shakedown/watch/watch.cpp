@@ -46,10 +46,10 @@ void watch::began(const sample_on_gpu& which, bool charted) {
                  stay{now(), still_running, charted ? std::optional{conditions{}} : std::nullopt});
 }
 
-sample::timeline watch::ended(const sample_on_gpu& which) {
+core::timeline watch::ended(const sample_on_gpu& which) {
   stay& last = std::prev(stays_.upper_bound(which))->second;
   last.ended = now();
-  const sample::timeline curves = std::exchange(last.charted, {}).value_or(conditions{}).curves();
+  const core::timeline curves = std::exchange(last.charted, {}).value_or(conditions{}).curves();
   std::erase_if(stays_,
                 [](const auto& one) { return one.second.ended < now() - (5 * lag_seconds); });
   return curves;

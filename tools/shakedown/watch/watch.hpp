@@ -22,7 +22,7 @@ public:
 
   /// If it is `charted`, `ended` returns the conditions on its GPU meanwhile.
   void began(const sample_on_gpu& which, bool charted);
-  sample::timeline ended(const sample_on_gpu& which);
+  core::timeline ended(const sample_on_gpu& which);
 
   /// Takes what has been reported. Call it after each child::listen.
   void listen();

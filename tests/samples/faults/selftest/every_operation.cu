@@ -1,12 +1,11 @@
 // Relays one block of data through each form of copy, launch and graph node. Its campaign shows
 // that the fault driver can damage all of them.
+#include <runner/identity.hpp>
 #include <sample/sample.cuh>
 
 #include <cuda/devices>
 
 #include <memory>
-
-const sample::identity sample::this_sample{"every_operation", "Exercises the fault driver"};
 
 namespace {
 
@@ -138,5 +137,8 @@ void every_operation(const sample::context& run) {
 } // namespace
 
 int main(int argc, char** argv) {
+  sample::this_program.runner = [](int count, char** words) {
+    return runner::run_on_gpu(count, words, {"every_operation", "Exercises the fault driver"});
+  };
   return sample::main(argc, argv, every_operation);
 }

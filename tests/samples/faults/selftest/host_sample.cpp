@@ -1,6 +1,7 @@
 // A sample for the fake driver. It reaches the driver in all three ways that a program can. The
 // variable FLAW gives it a hole.
-#include <sample/runner.hpp>
+#include <runner/runner.hpp>
+#include <sample/context.hpp>
 
 #include <cuda.h>
 
@@ -86,6 +87,7 @@ void lesson(const sample::context& run) {
 } // namespace
 
 int main(int argc, char** argv) {
-  const auto start = [](int ordinal) { return sample::gpu{ordinal, "host memory"}; };
-  return sample::run_program(argc, argv, {{"host_sample", "Needs no GPU"}, start, lesson});
+  const auto start = [](int ordinal) { return core::gpu{ordinal, "host memory"}; };
+  sample::this_program.test = lesson;
+  return runner::run_program(argc, argv, {"host_sample", "Needs no GPU"}, start);
 }

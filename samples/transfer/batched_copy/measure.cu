@@ -1,0 +1,47 @@
+// Times the three ways. Each repeat has a destination of its own, so that every one is proved.
+#include "main.cu"
+
+#include <bench/bench.cuh>
+
+#include <cuda/buffer>
+
+#include <utility>
+
+void measure(const sample::context& run) {
+  const cuda::device_ref device = cuda::devices[run.device()];
+  const std::size_t n =
+      run.elements<unsigned>({.device = bench::laps, .host = 4, .default_bytes = (16U << 20U) - 4});
+  cuda::pinned_memory_pool pinned{
+      sample::run_on_numa_node(device.attribute<cudaDevAttrHostNumaId>())};
+  cuda::device_memory_pool pool{device};
+  const cuda::stream stream{device};
+
+  run.step("5. Time each way");
+  const proof::scattered source{run, stream, pinned.as_ref(), n, piece_words};
+  const std::size_t count = source.pieces().size();
+  const std::size_t stride = (count + 1) * piece_words; // one repeat's destination, with a guard
+  auto packed =
+      cuda::make_buffer<unsigned>(stream, pool.as_ref(), bench::laps * stride, cuda::no_init);
+  const auto time = [&](const char* metric, auto way) {
+    const std::uint8_t poison = sample::fresh_poison();
+    cuda::fill_bytes(stream, packed, poison);
+    unsigned* to = packed.data();
+    auto seconds = bench::host_timer{}.repeat_on_tour([&] {
+      way(stream, source.pieces(), std::exchange(to, to + stride));
+      stream.sync();
+    });
+    for (unsigned* from = packed.data(); from != to; from += stride) {
+      run.expect_data("a repeat", sample::read_back(stream, words{from, stride}), n, source.data,
+                      poison);
+    }
+    bench::report(run, bench::kind::latency, metric, {seconds, count});
+    return seconds;
+  };
+  const auto loop = time("loop_per_piece", by_loop);
+  const auto batch = time("batch_per_piece", by_batch);
+  const auto kernel = time("kernel_per_piece", by_kernel);
+  const auto& best = core::median(batch) < core::median(kernel) ? batch : kernel;
+  bench::report(run, bench::kind::speedup, "speedup", {.values = best, .reference = loop});
+}
+
+const bench::benchmark registered{measure};

@@ -1,0 +1,69 @@
+"""Each lesson as one file, with the helpers that it uses inlined by quom."""
+
+import io
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from quom import Quom
+
+from .lessons import CPP, Lesson
+
+_COMMON = " -I ../../../common"
+_USUAL = f"nvcc -std=c++20{_COMMON} main.cu"
+_OURS = re.compile(r"^#include <((?:sample|bench|core)/\S+)>", re.MULTILINE)
+# What sample.cuh includes only for a lesson to use.
+_OPTIONAL = ("kernels.cuh", "on_throw.cuh", "output.cuh", "owner.hpp", "partner.hpp")
+
+
+def command_of(lesson: Lesson) -> str:
+    """What builds its single file: the README's command, if it needs more than the usual one."""
+    own = re.search(r"```sh\n(nvcc .*?)\n```", lesson.files["README.md"], re.DOTALL)
+    return (own[1] if own else _USUAL).replace(_COMMON, "")
+
+
+def _inlined(files: dict[str, str]) -> str:
+    """quom follows only the includes that are in quotes."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name, text in files.items():
+            Path(folder, name).parent.mkdir(exist_ok=True)
+            Path(folder, name).write_text(_OURS.sub(r'#include "\1"', text), encoding="utf-8")
+        out = io.StringIO()
+        Quom(Path(folder, "main.cu"), out, include_directories=[folder])
+    return out.getvalue()
+
+
+def single_file(root: Path, lesson: Lesson) -> str:
+    files = {name: text for name, text in lesson.files.items() if name.endswith(CPP)}
+    for header in root.glob("common/*/*"):
+        if header.suffix in (".cuh", ".hpp"):
+            files[f"{header.parent.name}/{header.name}"] = header.read_text(encoding="utf-8")
+
+    # The opening comment moves down, to stand with the lesson and not above its helpers.
+    opening, _, rest = files["main.cu"].partition("#include")
+    includes = list(re.finditer(r"^#include.*\n", "#include" + rest, re.MULTILINE))
+    end = includes[-1].end() - len("#include")
+    files["main.cu"] = f"#include{rest[:end]}\n{opening}{rest[end:]}"
+
+    used = set(re.findall(r"\bsample::(\w+)", _inlined(files | {"sample/sample.cuh": ""})))
+    for optional in _OPTIONAL:
+        declared = re.findall(r"(?m)^(?:auto|class|struct|using) (\w+)", files[f"sample/{optional}"])
+        if used.isdisjoint(declared):
+            unused = f"#include <sample/{optional}>\n"
+            files["sample/sample.cuh"] = files["sample/sample.cuh"].replace(unused, "")
+
+    head = "".join(f"//   {line}\n" for line in command_of(lesson).splitlines())
+    text = _inlined(files)
+    line = (head + text[: text.index(opening)]).count("\n") + 4
+    return f"// {lesson.name}. The lesson begins at line {line}, after its helpers. Build it so:\n//\n{head}\n{text}"
+
+
+def write(root: Path, lessons: list[Lesson], out: Path) -> None:
+    """A folder for each, which also has any other source that its command names."""
+    for lesson in lessons:
+        folder = out / lesson.name
+        folder.mkdir(parents=True, exist_ok=True)
+        for name in re.findall(r"\w+\.cu\b", command_of(lesson)):
+            shutil.copy(root / lesson.folder / name, folder)
+        (folder / "main.cu").write_text(single_file(root, lesson), encoding="utf-8")

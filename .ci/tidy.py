@@ -98,7 +98,11 @@ class Build:
         if source.suffix != ".cu":
             return self.system + self.host_flags(source)
         text = source.read_text()
+        if source.name == "measure.cu":
+            text += source.with_name("main.cu").read_text()
         extra = [flag for sign, flags in AS_NVCC.items() if sign in text for flag in flags]
+        if "_image.h>" in text:
+            extra += ["-isystem", str(self.folder / source.parent)]
         return self.system + self.cuda + extra
 
 
@@ -142,6 +146,9 @@ def main() -> None:
     build = Build(options.build)
     version = said_by("clang-tidy", "--version")
     sources = [file for file in options.files if file.suffix in (".cpp", ".cu")]
+    # A benchmark includes its lesson, so that is checked with it.
+    lessons = {one.with_name("main.cu") for one in sources if one.name == "measure.cu"}
+    sources = [one for one in sources if one not in lessons]
     flags = {one: (*build.flags(one), *(SHALLOW if options.shallow else [])) for one in sources}
 
     def check(source: Path) -> bool:

@@ -32,7 +32,7 @@ struct context {
   /// Skips the sample unless `available`. Ask before the work: after a check, it is an error.
   void require(bool available, std::string_view needed,
                std::string_view found = "that this GPU lacks it") const {
-    const std::string reason = format("needs {}; found {}", needed, found);
+    const std::string reason = sample::format("needs {}; found {}", needed, found);
     if (!available) {
       throw harness.checks == 0
           ? failure{"unsupported", reason}
@@ -42,25 +42,25 @@ struct context {
 
   /// Names what happens next, for the output, the watchdog and any failure.
   void step(std::string_view text, const auto&... values) const {
-    harness.begin_step(format(text, values...));
+    harness.begin_step(sample::format(text, values...));
   }
 
   void note(std::string_view text, const auto&... values) const {
-    harness.print("   " + format(text, values...));
+    harness.print("   " + sample::format(text, values...));
   }
 
   /// A promise of the feature. Put what was seen into `claim`; a broken one is a mismatch.
   void expect(bool holds, std::string_view claim, const auto&... values) const {
     if (!holds) {
-      throw failure{"broken_promise", "expected that " + format(claim, values...)};
+      throw failure{"broken_promise", "expected that " + sample::format(claim, values...)};
     }
     ++harness.checks;
-    note("ok: {}", format(claim, values...));
+    note("ok: {}", sample::format(claim, values...));
   }
 
   void expect_equal(std::string_view what, const auto& actual, const auto& expected) const {
     const bool equal = actual == expected;
-    expect(equal, "{} is {}{}", what, expected, equal ? "" : format(" (it is {})", actual));
+    expect(equal, "{} is {}{}", what, expected, equal ? "" : sample::format(" (it is {})", actual));
   }
 
   /// The first `count` elements of `actual`, in host memory, must equal expected(index). The rest
@@ -70,7 +70,7 @@ struct context {
     judge(what, actual.data(), count, actual.size(), expected);
     expect(true, "{} ({} element{})", what, count, count == 1 ? "" : "s");
     if (const std::span all{actual.data(), actual.size()}; all.size() > count) {
-      expect_poison(format("the guard after {}", what), all.subspan(count), fill);
+      expect_poison(sample::format("the guard after {}", what), all.subspan(count), fill);
     }
   }
 
@@ -78,21 +78,22 @@ struct context {
   void expect_poison(std::string_view what, const auto& untouched,
                      std::uint8_t fill = poison) const {
     const std::size_t bytes = untouched.size() * sizeof(*untouched.data());
-    judge(format("{}, in bytes", what), reinterpret_cast<const std::uint8_t*>(untouched.data()),
-          bytes, bytes, [fill](std::size_t) { return fill; });
+    judge(sample::format("{}, in bytes", what),
+          reinterpret_cast<const std::uint8_t*>(untouched.data()), bytes, bytes,
+          [fill](std::size_t) { return fill; });
   }
 
 private:
   void judge(std::string_view what, const auto* actual, std::size_t count, std::size_t room,
              const auto& expected) const {
     if (count == 0 || count > room) {
-      throw std::logic_error{format("asked to compare {} of {} elements", count, room)};
+      throw std::logic_error{sample::format("asked to compare {} of {} elements", count, room)};
     }
     if (const difference found = compare(actual, count, expected); found.count > 0) {
       const auto& [index, wanted, seen, wrong] = found;
       throw failure{
           harness.suspect_peer_link ? "wrong_data:peers" : "wrong_data",
-          format(
+          sample::format(
               "{}: {} of {} elements are wrong; the first is at index {}, expected {}, actual {}",
               what, wrong, count, index, wanted, seen),
           found};

@@ -9,6 +9,7 @@
 namespace sample {
 
 /// Fills each {} of `text` with the next value. std::format would do, but it needs g++ 13.
+/// Call it as sample::format, or a std::string among the values finds that one too.
 std::string format(std::string_view text, const auto&... values) {
   std::ostringstream out;
   [[maybe_unused]] const auto put = [&]<class T>(const T& value) {
@@ -34,7 +35,7 @@ std::string show(const T& value) {
   if constexpr (std::is_unsigned_v<T>) {
     out << "0x" << std::setw(2 * sizeof(T)) << +value;
   } else if constexpr (std::is_arithmetic_v<T>) {
-    out << format("{}", value);
+    out << sample::format("{}", value);
   } else {
     out << "bytes";
     for (const std::byte byte : std::as_bytes(std::span{&value, 1})) {

@@ -13,7 +13,6 @@ namespace sample {
 
 /// The runner has a subclass, which also carries the child's steps and verdict.
 struct conversation {
-
   std::pair<pid_t, descriptor> other; // the pid is 0 for a parent, and for a child that has ended
 
   explicit conversation(std::pair<pid_t, descriptor> with) : other{std::move(with)} {}
@@ -27,19 +26,20 @@ struct conversation {
   }
   virtual message receive() { return receive_message(other.second.get()); }
   virtual std::uint64_t join() { // how many checks that is worth
-
     int how = 0;
     return waitpid(std::exchange(other.first, 0), &how, 0) > 0 && how == 0 ? 1 : 0;
   }
 };
 
-inline conversation* (*start_conversation)() = [] { return new conversation{start_child()}; };
+inline conversation* (*start_conversation)() = nullptr; // the runner's way to start a child
 
 /// If the child fails or dies, the parent's next call throws. If the parent dies, the child does.
 class partner {
 public:
   /// Starts the child. Declare it after what it borrows, so that a failure ends the child first.
-  explicit partner(const context& run) : run_{run}, talk_{start_conversation()} {}
+  explicit partner(const context& run)
+      : run_{run},
+        talk_{start_conversation ? start_conversation() : new conversation{start_child()}} {}
 
   /// The child's view of its parent.
   partner(const context& run, conversation* parent) : run_{run}, talk_{parent} {
@@ -60,8 +60,9 @@ public:
   T receive(int* file = nullptr) {
     message got = talk_->receive();
     insist(got.bytes.size() == sizeof(T) && (got.file.get() < 0) == (file == nullptr),
-           format("sent {} bytes and {} descriptor; expected {} bytes and {} descriptor",
-                  got.bytes.size(), got.file.get() < 0 ? "no" : "a", sizeof(T), file ? "a" : "no"));
+           sample::format("sent {} bytes and {} descriptor; expected {} bytes and {} descriptor",
+                          got.bytes.size(), got.file.get() < 0 ? "no" : "a", sizeof(T),
+                          file ? "a" : "no"));
     if (file != nullptr) {
       *file = got.file.release();
     }

@@ -27,9 +27,9 @@ inline std::uint8_t fresh_poison() {
 /// Destinations have this many spare elements at the end, which must still be poison afterwards.
 inline constexpr std::size_t guard = 256;
 
-/// Calls work(first, end) for ranges that cover [0, count). The runner uses several threads.
+/// The runner's way to call work(first, end), on several threads, for ranges that cover a count.
 using share = std::function<void(std::size_t first, std::size_t end)>;
-inline void (*in_shares)(std::size_t, const share&) = [](auto all, auto& work) { work(0, all); };
+inline void (*in_shares)(std::size_t count, const share& work) = nullptr;
 
 /// A pure function from an index to a word, the same on the host and in a kernel.
 class pattern {
@@ -52,9 +52,10 @@ public:
   }
 
   void write_to(unsigned* words, std::size_t count) const {
-    in_shares(count, [data = *this, words](std::size_t first, std::size_t end) {
+    const auto some = [data = *this, words](std::size_t first, std::size_t end) {
       std::generate(words + first, words + end, [&] { return data(first++); });
-    });
+    };
+    in_shares ? in_shares(count, some) : some(0, count);
   }
 
 private:
@@ -102,7 +103,7 @@ difference compare(const T* actual, std::size_t count, const Expected& expected)
     all = found.index < all.index ? found : all;
   };
   constexpr bool shared = std::is_same_v<Expected, pattern> || requires { expected.is_pure; };
-  shared ? in_shares(count, some) : some(0, count);
+  shared&& in_shares ? in_shares(count, some) : some(0, count);
   return all;
 }
 

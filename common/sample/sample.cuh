@@ -2,9 +2,10 @@
 #pragma once
 
 #include <cuda/version>
-
 static_assert(CCCL_VERSION >= 3002000, "CCCL 3.2 or newer must come first on the include path.");
 
+#include <sample/c_api.cuh>
+#include <sample/context.hpp>
 #include <sample/kernels.cuh>
 #include <sample/on_throw.cuh>
 #include <sample/output.cuh>
@@ -17,18 +18,18 @@ namespace { // NOLINT(misc-anonymous-namespace-in-header): each program needs it
 __global__ void probe() {}
 
 // Without the runner there are no flags, no watchdog and no diagnosis.
-int run_alone(const auto& body, const char* passed) try {
+int run_alone(const char* passed, const auto&... parts) try {
   harness alone;
   const context run{alone};
   const cudaError_t started = cudaSetDevice(0);
   run.require(started != cudaErrorInsufficientDriver && started != cudaErrorNoDevice,
               "a GPU, and a driver for this toolkit", cudaGetErrorName(started));
   check(started);
-  body(run);
+  (parts(run), ...);
   if (alone.checks == 0) {
     throw std::logic_error{"the sample checked nothing"};
   }
-  alone.print(format(passed, alone.checks.load()));
+  alone.print(sample::format(passed, alone.checks.load()));
   return 0;
 } catch (const std::exception& thrown) {
   const auto* known = dynamic_cast<const failure*>(&thrown);
@@ -54,11 +55,7 @@ int run_alone(const auto& body, const char* passed) try {
     std::fputs("Only a build by add_sample() takes flags.\n", stderr);
     return 2;
   }
-  const auto both = [](const context& run) {
-    this_program.test(run);
-    this_program.benchmark(run);
-  };
-  return run_alone(both, "PASS: {} checks");
+  return run_alone("PASS: {} checks", test, this_program.benchmark);
 }
 
 /// The same for a lesson in two processes, which also names what its child runs.
@@ -68,11 +65,10 @@ int main(int argc, char** argv, lesson test, void (*child)(const context&, Partn
   this_program.child = child;
   if (this_program.runner == nullptr && argc == 2 &&
       std::string_view{argv[1]}.starts_with("--parent-socket=")) {
-    const auto body = [&](const context& run) {
+    return run_alone("   ok: the child passed ({} checks)", [&](const context& run) {
       Partner parent{run, std::stoi(std::strchr(argv[1], '=') + 1)};
       child(run, parent);
-    };
-    return run_alone(body, "   ok: the child's {} checks");
+    });
   }
   return main(argc, argv, test, flags);
 }

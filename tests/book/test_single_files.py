@@ -13,7 +13,14 @@ import pytest
 from harness import ROOT
 from reading import SAMPLES
 
-SPREAD = ["vector_add", "ipc_pool", "driver_api", "tma_tiles", "memory_sweep", "dynamic_parallelism"]
+SPREAD = [
+    "vector_add",
+    "ipc_pool",
+    "driver_api",
+    "mirrored_buffer",
+    "tma_tiles",
+    "dynamic_parallelism",
+]
 CHOSEN = [one.name for one in SAMPLES] if os.environ.get("EVERY_LESSON") else SPREAD
 NVCC = Path(os.environ["CUDACXX"])
 
@@ -26,7 +33,9 @@ def run(command, folder, **more):
 
 
 def nvcc(command, folder):
-    return run(command, folder, NVCC_PREPEND_FLAGS=f"-ccbin={os.environ['CXX']} {os.environ['CCCL_FLAGS']}")
+    return run(
+        command, folder, NVCC_PREPEND_FLAGS=f"-ccbin={os.environ['CXX']} {os.environ['CCCL_FLAGS']}"
+    )
 
 
 @pytest.fixture(scope="module")
@@ -84,4 +93,6 @@ def test_the_code_to_take_away_comes_first_and_names_nothing_of_ours():
         if marker or sample.name in hour or sample.parent.name in topics:
             assert marker, sample
             assert "\n}" in code, sample
-            assert not re.search(r"\b(sample|bench|proof)::|SAMPLE_|\brun\.", re.sub("//.*", "", code)), sample
+            assert not re.search(
+                r"\b(sample|bench|proof)::|SAMPLE_|\brun\.", re.sub("//.*", "", code)
+            ), sample

@@ -34,7 +34,11 @@ def test_something_gives_every_row() -> None:
 
 
 def test_every_code_that_a_lesson_throws_is_a_row() -> None:
-    files = [*ROOT.glob("samples/*/*/*"), *ROOT.glob("common/sample/*"), *ROOT.glob("common/bench/*")]
+    files = [
+        *ROOT.glob("samples/*/*/*"),
+        *ROOT.glob("common/sample/*"),
+        *ROOT.glob("common/bench/*"),
+    ]
     text = "".join(file.read_text(encoding="utf-8") for file in files if file.is_file())
     thrown = set(re.findall(r'(?:failure|return )\{\s*"([\w:]+)",', text))
     assert len(thrown) > 10

@@ -56,6 +56,15 @@ def test_it_builds_with_nothing_of_ours(project: Path) -> None:
         assert succeed(project / "build/starter").startswith("Squared 1000003 numbers on ")
 
 
+def test_its_cccl_fills_a_buffer_with_a_float(project: Path) -> None:
+    if attempt(BUILD / "bin/vector_add").returncode != 0:
+        pytest.skip("there is no GPU")
+    copy = shutil.copytree(ROOT / "starter", project.with_name("fill"))
+    shutil.copy(Path(__file__).with_name("fill_floats.cu"), copy / "main.cu")
+    build(copy)
+    assert succeed(copy / "build/starter") == "1\n"
+
+
 def test_each_header_builds_in_it(project: Path) -> None:
     sources = {}
     for files in ROWS:

@@ -48,7 +48,9 @@ def single_file(root: Path, lesson: Lesson) -> str:
 
     used = set(re.findall(r"\bsample::(\w+)", _inlined(files | {"sample/sample.cuh": ""})))
     for optional in _OPTIONAL:
-        declared = re.findall(r"(?m)^(?:auto|class|struct|using) (\w+)", files[f"sample/{optional}"])
+        declared = re.findall(
+            r"(?m)^(?:auto|class|struct|using) (\w+)", files[f"sample/{optional}"]
+        )
         if used.isdisjoint(declared):
             unused = f"#include <sample/{optional}>\n"
             files["sample/sample.cuh"] = files["sample/sample.cuh"].replace(unused, "")
@@ -56,7 +58,8 @@ def single_file(root: Path, lesson: Lesson) -> str:
     head = "".join(f"//   {line}\n" for line in command_of(lesson).splitlines())
     text = _inlined(files)
     line = (head + text[: text.index(opening)]).count("\n") + 4
-    return f"// {lesson.name}. The lesson begins at line {line}, after its helpers. Build it so:\n//\n{head}\n{text}"
+    title = f"{lesson.name}. The lesson begins at line {line}, after its helpers. Build it so:"
+    return f"// {title}\n//\n{head}\n{text}"
 
 
 def write(root: Path, lessons: list[Lesson], out: Path) -> None:

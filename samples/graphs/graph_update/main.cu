@@ -71,9 +71,8 @@ void graph_update(const sample::context& run) {
   out.expect("3 b + 1", [&](std::size_t i) { return (3 * b(i)) + 1; });
 
   run.step("5. Give the first graph an object to own");
-  runnable.reset();
   proof::expect_ownership(run, stream, std::move(first.graph), second.graph.get());
-  out.expect("3 a", [&](std::size_t i) { return 3 * a(i); });
+  out.expect("3 b", [&](std::size_t i) { return 3 * b(i); });
 }
 
 int main(int argc, char** argv) {

@@ -45,7 +45,7 @@ void give_to(cudaGraph_t holder, std::unique_ptr<T> object) {
   sample::check(cudaGraphRetainUserObject(holder, handle, 1, 0));
 }
 
-/// Launches `first` once, and destroys it. `second` has the same shape.
+/// Destroys `first`, and launches its instance once that has been updated from `second`.
 inline void expect_ownership(const sample::context& run, cuda::stream_ref stream, graph first,
                              cudaGraph_t second) {
   using namespace std::chrono_literals;
@@ -54,14 +54,14 @@ inline void expect_ownership(const sample::context& run, cuda::stream_ref stream
   give_to(first.get(), std::move(object));
   instance runnable;
   sample::check(cudaGraphInstantiate(runnable.put(), first.get()));
-  sample::check(cudaGraphLaunch(runnable.get(), stream.get()));
-  stream.sync();
   first.reset();
   run.expect(deleted.wait_for(10ms) == std::future_status::timeout,
              "the instance keeps the object");
 
   cudaGraphExecUpdateResultInfo why{};
   sample::check(cudaGraphExecUpdate(runnable.get(), second, &why));
+  sample::check(cudaGraphLaunch(runnable.get(), stream.get()));
+  stream.sync();
   runnable.reset();
   run.expect(deleted.wait_for(10s) == std::future_status::ready, "the object has been deleted");
 }

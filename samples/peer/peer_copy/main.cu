@@ -30,10 +30,12 @@ void copy_across(const sample::context& run, cuda::device_ref from, cuda::device
 
   run.step("2. Write on the first GPU");
   auto source = cuda::make_buffer<unsigned>(sender, from_pool.as_ref(), n, cuda::no_init);
-  const sample::output<unsigned> target{run, receiver, to_pool.as_ref(), n};
+  auto memory =
+      cuda::make_buffer<unsigned>(receiver, to_pool.as_ref(), n + sample::guard, cuda::no_init);
   const sample::wait_on_throw waiting{receiver}; // it reads a buffer that the sender frees
   bench::expect_on_gpu(run, "the source", source.data(), from.get());
-  bench::expect_on_gpu(run, "the target", target.data(), to.get());
+  bench::expect_on_gpu(run, "the target", memory.data(), to.get());
+  const sample::guarded target{run, receiver, memory};
 
   const sample::pattern data = run.pattern((from.get() * cuda::devices.size()) + to.get());
   cuda::launch(sender, sample::distribute<256>(n), sample::write_pattern{}, data, source);

@@ -9,6 +9,8 @@
 void time_kernels(const sample::context& run, const std::string& kind, cuda::stream_ref here,
                   words near, cuda::stream_ref there, words far) {
   const sample::wait_on_throw waiting{here, there};
+  bench::expect_on_gpu(run, "the local buffer", near.data(), here.device().get());
+  bench::expect_on_gpu(run, "the remote buffer", far.data(), there.device().get());
   const sample::guarded local{run, here, near};
   const sample::guarded remote{run, there, far};
   const sample::pattern data =
@@ -67,6 +69,7 @@ void measure(const sample::context& run) {
     auto remote = cuda::make_buffer<unsigned>(there, remote_pool.as_ref(), count, cuda::no_init);
     time_kernels(run, "pool", here, local, there, remote);
     remote_pool.disable_access_from(from);
+    run.expect(!remote_pool.is_accessible_from(from), "access to the pool is revoked");
 
     const auto near = allocate_plain(from, count);
     const auto far = allocate_plain(to, count);

@@ -3,6 +3,7 @@
 #include <bench/peers.cuh>
 #include <sample/sample.cuh>
 
+#include <cuda/buffer>
 #include <cuda/devices>
 #include <cuda/launch>
 #include <cuda/memory_pool>
@@ -43,9 +44,11 @@ void write_across(const sample::context& run, cuda::device_ref writer, cuda::dev
     run.expect(pool.is_accessible_from(writer), "access is granted");
   }
 
-  const sample::output<unsigned> target{run, at_owner, pool.as_ref(), n};
+  auto memory =
+      cuda::make_buffer<unsigned>(at_owner, pool.as_ref(), n + sample::guard, cuda::no_init);
   const sample::wait_on_throw waiting{at_writer};
-  bench::expect_on_gpu(run, "the buffer", target.data(), owner.get());
+  bench::expect_on_gpu(run, "the buffer", memory.data(), owner.get());
+  const sample::guarded target{run, at_owner, memory};
 
   at_owner.sync();
 

@@ -41,5 +41,5 @@ if ! kubectl cp --retries 3 "${pod#pod/}:/results/$name" "$name" >/dev/null; the
   refuse "/results/$name cannot be copied from the claim"
 fi
 
-"$program" report "$name" --expect-hosts <(printf '%s\n' "${nodes[@]%%.*}") \
+"$program" report "$name" --expect-hosts <(printf '%s\n' "${host_of[@]}") \
   --html "$name/report.html" --verdicts "$name/verdicts.tsv" "${flags[@]}"

@@ -17,7 +17,9 @@ check_folder() {
   [[ $1 =~ ^[A-Za-z0-9][A-Za-z0-9_.-]*$ ]] || refuse "${1@Q} is not a plain name for a folder"
 }
 
-# read_nodes NODE... [-- FLAG...] fills the arrays nodes and flags. A node's host is its short name.
+# read_nodes NODE... [-- FLAG...] fills the arrays nodes and flags, and host_of for each node. That
+# is a pod's host name, which has no dot: the node's short name, or its address with dashes.
+declare -A host_of
 # shellcheck disable=SC2034 # for the scripts
 read_nodes() {
   local label='[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?' node host
@@ -27,8 +29,10 @@ read_nodes() {
     node=${1#node/} # as kubectl get nodes -o name spells them
     [[ $node =~ ^$label(\.$label)*$ ]] || refuse "${node@Q} is not a node's name"
     host=${node%%.*}
+    [[ ! $node =~ ^[0-9]+(\.[0-9]+){3}$ ]] || host=${node//./-}
     [[ -z ${node_of[$host]-} ]] || refuse "${node_of[$host]} and $node would both write $host.json"
     node_of[$host]=$node
+    host_of[$node]=$host
     nodes+=("$node")
     shift
   done

@@ -35,7 +35,7 @@ template=$(<"$here/job.yaml")
 template=${template//\"\/results\//\"/results/$into}
 for node in "${nodes[@]}"; do
   job=${template//@NODE@/$node}
-  job=${job//@HOST@/${node%%.*}}
+  job=${job//@HOST@/${host_of[$node]}}
   job=${job//@GPUS@/$gpus}
   job=${job//@IMAGE@/$image}
   printf -- '---\n%s%%h.json"%s%s\n' "${job%%'%h.json"'*}" "$more" "${job#*'%h.json"'}"

@@ -14,14 +14,21 @@ source "$(dirname "$(realpath "$0")")/common.sh"
 read_nodes "${@:2}"
 ((${#flags[@]} == 0)) || refuse "it takes no flags"
 
-declare -A labels_of nodes_with
+declare -A labels_of nodes_with named pod_of
+for node in "${nodes[@]}"; do
+  named[host $node]=yes
+  pod_of[host ${host_of[$node]}]="host $node"
+done
 while IFS=$'\t' read -r host verdict codes || [[ -n $host ]]; do
   [[ $verdict == pass || $verdict == fail ]] || refuse "$1 is not from shakedown report --verdicts"
-  host=${host%%.*}
   code=${codes%%[,$'\r']*}
   # The code comes from a node's file, and a label takes little.
   [[ $code =~ ^[a-z0-9]([a-z0-9_]{0,61}[a-z0-9])?$ ]] || code=unknown
-  key="host ${host,,}"
+  host=${host,,}
+  # A result with a domain is only for a node that has the same domain, or none.
+  key="host $host"
+  [[ -n ${named[$key]-} || -z ${named[host ${host%%.*}]-} ]] || key="host ${host%%.*}"
+  key=${pod_of[$key]-$key}
   if [[ $verdict == pass ]]; then # of two results, a failure counts
     labels_of[$key]=${labels_of[$key]-shakedown/verdict=pass shakedown/code=none}
   elif [[ $code != missing_node ]]; then
@@ -30,7 +37,7 @@ while IFS=$'\t' read -r host verdict codes || [[ -n $host ]]; do
 done <"$1"
 
 for node in "${nodes[@]}"; do
-  key="host ${node%%.*}"
+  key="host $node"
   nodes_with[${labels_of[$key]-shakedown/verdict=untested shakedown/code=none}]+=" $node"
 done
 status=0

@@ -31,9 +31,9 @@ read_nodes() {
   ((${#nodes[@]} > 0)) || refuse "scontrol shows no node for $1"
 }
 
-# scontrol reboot adds to the reason.
+# scontrol reboot adds to the reason, and so does a reboot that outlasts ResumeTimeout.
 is_ours() {
-  [[ ${state[$1]} == *+DRAIN* && ${reason[$1]} =~ ^$mark( : reboot\ (requested|issued|complete))*$ ]]
+  [[ ${state[$1]} == *+DRAIN* && ${reason[$1]} =~ ^$mark( : reboot\ (requested|issued|complete|timed\ out))*$ ]]
 }
 
 # It has no job, and answers. One that was away for long while it rebooted comes back as DOWN.

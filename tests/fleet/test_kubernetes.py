@@ -178,6 +178,31 @@ def test_collecting_the_report_and_labelling_the_nodes(prefix: Path, tmp_path: P
     }
 
 
+@pytest.mark.parametrize(
+    ("node", "host", "verdict"),
+    [
+        ("gpu1.west", "gpu1.east", "untested"),
+        ("gpu1.west", "GPU1.west", "pass"),
+        ("gpu1.west", "gpu1", "pass"),
+        ("gpu1", "gpu1.east", "pass"),
+        ("10.0.0.1", "10-0-0-1", "pass"),
+        ("10.0.0.1", "10.0.0.2", "untested"),
+    ],
+)
+def test_a_node_is_labelled_only_by_its_own_result(prefix, tmp_path, node, host, verdict) -> None:
+    admin = Admin(prefix, tmp_path)
+    (tmp_path / "verdicts").write_text(f"{host}\tpass\t-\n")
+    assert admin.call("label.sh", "verdicts", node).returncode == 0
+    assert f" {node} shakedown/verdict={verdict} " in admin.calls()[0]
+
+
+def test_nodes_that_are_named_by_address(prefix: Path, tmp_path: Path) -> None:
+    done = Admin(prefix, tmp_path).call("jobs.sh", IMAGE, "2", "10.0.0.1", "10.0.0.2")
+    pods = [job["spec"]["template"]["spec"] for job in yaml.safe_load_all(done.stdout)]
+    names = [(pod["nodeName"], pod["hostname"]) for pod in pods]
+    assert names == [("10.0.0.1", "10-0-0-1"), ("10.0.0.2", "10-0-0-2")]
+
+
 def test_nothing_is_labelled_or_left_after_a_mistake(prefix: Path, tmp_path: Path) -> None:
     admin = Admin(prefix, tmp_path)
     save(tmp_path / "a.json", made_up_run("a"))

@@ -109,6 +109,14 @@ def test_a_node_stays_in_the_rollout_through_a_reboot(site: Site, slurm: Cluster
     assert site.resume("after", nodes="n1").returncode == 0 and site.drained() == set()
 
 
+def test_it_stays_in_after_a_slow_reboot(site: Site, slurm: Cluster) -> None:
+    """Slurm 23.02 and later write this reason themselves."""
+    reason = f"{MARK} : reboot issued : reboot timed out"
+    succeed("scontrol", "update", "NodeName=n1", "State=DRAIN", f"Reason={reason}")
+    assert slurm.show("%E")["n1"] == reason
+    assert site.resume("after", nodes="n1").returncode == 0 and site.drained() == set()
+
+
 def test_a_node_that_fails_gets_the_cause_and_no_second_chance(site: Site, slurm: Cluster) -> None:
     site.step("drain", "n[1-2]")
     site.give("n2", FAKE_DEVICES=1)

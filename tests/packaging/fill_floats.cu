@@ -5,7 +5,7 @@
 
 #include <cstdio>
 
-int main() {
+int main() try {
   cudaSetDevice(0);
   cuda::device_memory_pool pool{cuda::devices[0]};
   const cuda::stream stream{cuda::devices[0]};
@@ -13,4 +13,7 @@ int main() {
   const auto host = cuda::make_buffer<float>(stream, cuda::pinned_default_memory_pool(), ones);
   stream.sync();
   std::printf("%g\n", host.data()[999]);
+} catch (const std::exception& error) {
+  std::puts(error.what());
+  return 1;
 }

@@ -16,9 +16,10 @@
 #include <numeric>
 #include <vector>
 
-void check(cudaError_t status) {
+void check(cudaError_t status,
+           cuda::std::source_location where = cuda::std::source_location::current()) {
   if (status != cudaSuccess) {
-    throw cuda::cuda_error{status, cudaGetErrorName(status)};
+    throw cuda::cuda_error{status, cudaGetErrorName(status), nullptr, where};
   }
 }
 

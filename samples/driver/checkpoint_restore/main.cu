@@ -34,14 +34,20 @@ void do_job(const sample::context& run, sample::partner& scheduler, bool& restor
 // job ends, the worker waits to be taken off again.
 void worker(const sample::context& run, sample::partner& scheduler) {
   bool restored = false;
-  const sample::finally leave{[&] {
+  const auto leave = [&] {
     if (restored) {
+      on_exit([](int status, void*) { _exit(status); }, nullptr); // CUDA's own clean-up would block
       scheduler.send(true);
       scheduler.receive<bool>();
-      on_exit([](int status, void*) { _exit(status); }, nullptr); // CUDA's own clean-up would block
     }
-  }};
-  do_job(run, scheduler, restored);
+  };
+  try {
+    do_job(run, scheduler, restored);
+  } catch (...) {
+    leave();
+    throw;
+  }
+  leave();
 }
 
 // A lock waits for the work that is queued, and blocks any more.

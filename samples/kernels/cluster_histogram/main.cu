@@ -37,9 +37,10 @@ __global__ void count_values(cuda::std::span<const unsigned> values,
   }
 }
 
-void check(cudaError_t status) {
+void check(cudaError_t status,
+           cuda::std::source_location where = cuda::std::source_location::current()) {
   if (status != cudaSuccess) {
-    throw cuda::cuda_error{status, cudaGetErrorName(status)};
+    throw cuda::cuda_error{status, cudaGetErrorName(status), nullptr, where};
   }
 }
 

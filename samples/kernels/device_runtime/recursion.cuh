@@ -9,16 +9,16 @@
 namespace recursion {
 
 inline constexpr unsigned depth = 20;
-__constant__ unsigned weights[depth]; // fast when a whole warp reads the same one
+static __constant__ unsigned weights[depth]; // fast when a whole warp reads the same one
 
 // NOLINTNEXTLINE(misc-no-recursion): the compiler cannot size the stack for it, which is the lesson
-__device__ __noinline__ unsigned descend(unsigned x, unsigned level) {
+static __device__ __noinline__ unsigned descend(unsigned x, unsigned level) {
   volatile unsigned frame[16]; // so that 20 levels need more than the default of 1 KiB
   frame[x % 16] = x * weights[level];
   return (level + 1 == depth ? 0 : 3 * descend(x + 2, level + 1)) + frame[x % 16];
 }
 
-__global__ void recurse(cuda::std::span<unsigned> out) {
+static __global__ void recurse(cuda::std::span<unsigned> out) {
   const auto i = cuda::gpu_thread.rank_as<unsigned>(cuda::grid);
   out[i] = descend(i, 0);
 }

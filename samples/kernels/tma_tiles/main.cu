@@ -20,9 +20,10 @@ constexpr unsigned width = 32; // 128 bytes, which is what the swizzle spans
 constexpr unsigned height = 128;
 constexpr unsigned threads = 256;
 
-void check(cudaError_t status) {
+void check(cudaError_t status,
+           cuda::std::source_location where = cuda::std::source_location::current()) {
   if (status != cudaSuccess) {
-    throw cuda::cuda_error{status, cudaGetErrorName(status)};
+    throw cuda::cuda_error{status, cudaGetErrorName(status), nullptr, where};
   }
 }
 

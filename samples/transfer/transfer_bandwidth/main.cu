@@ -31,12 +31,12 @@ std::vector<cuda::timed_event> queue_copies(cuda::stream_ref stream, words from,
 
 // The stream must have reached the last mark. The first copy is a warm-up, and is left out.
 double median_seconds(const std::vector<cuda::timed_event>& marks) {
-  std::vector<cuda::std::chrono::duration<double>> lengths;
+  std::vector<double> lengths;
   for (std::size_t i = 2; i < marks.size(); ++i) {
-    lengths.emplace_back(marks[i] - marks[i - 1]);
+    lengths.push_back(cuda::std::chrono::duration<double>{marks[i] - marks[i - 1]}.count());
   }
-  std::sort(lengths.begin(), lengths.end());
-  return lengths[lengths.size() / 2].count();
+  std::ranges::sort(lengths);
+  return lengths[lengths.size() / 2];
 }
 
 // The test.

@@ -34,7 +34,7 @@ int run_alone(const char* passed, const auto&... parts) try {
 } catch (const std::exception& thrown) {
   const auto* known = dynamic_cast<const failure*>(&thrown);
   const bool skip = known != nullptr && known->code == std::string_view{"unsupported"};
-  std::printf("%s: %s\n", skip ? "SKIP" : "FAIL", thrown.what());
+  std::fprintf(skip ? stdout : stderr, "%s: %s\n", skip ? "SKIP" : "FAIL", thrown.what());
   return skip ? 77 : 1;
 }
 

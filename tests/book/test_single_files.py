@@ -18,7 +18,7 @@ SPREAD = [
     "ipc_pool",
     "driver_api",
     "mirrored_buffer",
-    "tma_tiles",
+    "device_runtime",
     "dynamic_parallelism",
 ]
 CHOSEN = [one.name for one in SAMPLES] if os.environ.get("EVERY_LESSON") else SPREAD

@@ -11,8 +11,9 @@ add_mistake(still_disabled SUMMARY "Expect an update to enable the node that was
   GIVES mismatch SAYS "3 b")
 
 add_mistake(other_stream SUMMARY "Launch into another stream than the one that is being captured"
-  REPLACE "cuda::launch(stream, config, sample::write_pattern{}, data, out);\n  cuda::launch(stream,"
-  WITH "const cuda::stream other{stream.device()};
-        cuda::launch(other, config, sample::write_pattern{}, data, out);
-        cuda::launch(other,"
+  REPLACE "safety{stream};\n  sample::check(cudaStreamBeginCapture(stream.get(),"
+  WITH "safety{stream};
+        const cuda::stream other{stream.device()};
+        const sample::end_capture_on_throw other_safety{other};
+        sample::check(cudaStreamBeginCapture(other.get(),"
   GIVES mismatch SAYS "the capture ends in")

@@ -22,7 +22,10 @@ def test_an_edit_makes_each_stale_until_it_is_rewritten(tmp_path: Path) -> None:
     shutil.copy(ROOT / "README.md", tmp_path)
     edits = {
         "transfer/async_pipeline/main.cu": ("download.wait(compute);", ""),
-        "basics/device_query/main.cu": ("namespace {", "auto f = cudaDeviceGetByPCIBusId;"),
+        "basics/device_query/main.cu": (
+            "namespace attr = cuda::device_attributes;",
+            "auto f = cudaDeviceGetByPCIBusId;",
+        ),
         "basics/device_query/README.md": ("error 999", "error 100"),
         "basics/launch_config/README.md": ("`extern __shared__`", "`__shared__`"),
         "graphs/graph_nodes/CMakeLists.txt": ("ORDER 605", "ORDER 621"),

@@ -81,10 +81,10 @@ def test_hiding_the_harness_takes_whole_statements(sample: Path) -> None:
         ("#include <cuda/launch>", False),
         ('run.step("1.', True),
         ("cudaGetErrorName(thrown));", True),  # the second line of a check
-        ("const sample::guarded out", True),
+        ("const sample::output<unsigned> out", True),
         ("cuda::launch(stream, sample::distribute", False),
         ("run.expect(cudaGetLastError() == last", False),  # it holds the call that is taught
-        ("sample::check(error);", False),
+        ("throw cuda::cuda_error", False),
     ],
 )
 def test_what_is_harness(text: str, dim: bool) -> None:

@@ -98,14 +98,15 @@ void measure(const sample::context& run) {
       [&](auto from, auto to) { ring.upload(stream, from, to); },
       [&](auto from, auto to) { ring.download(stream, from, to); });
 
-  const auto report = [&](const std::string& way, const char* gain, const auto& slow,
-                          const auto& fast) {
-    bench::report(run, bench::kind::duration, "plain_" + way, {.values = slow});
-    bench::report(run, bench::kind::host_rate, "staged_" + way, {fast, bytes, slow});
+  const auto report = [&](const char* time_name, const char* rate_name, const char* gain,
+                          const auto& slow, const auto& fast) {
+    bench::report(run, bench::kind::duration, time_name, {.values = slow});
+    bench::report(run, bench::kind::host_rate, rate_name, {fast, bytes, slow});
     bench::report(run, bench::kind::speedup, gain, {.values = fast, .reference = slow});
   };
-  report("upload", "speedup", plain.up.seconds(), staged.up.seconds());
-  report("download", "download_speedup", plain.down.seconds(), staged.down.seconds());
+  report("plain_upload", "staged_upload", "speedup", plain.up.seconds(), staged.up.seconds());
+  report("plain_download", "staged_download", "download_speedup", plain.down.seconds(),
+         staged.down.seconds());
 }
 
 const bench::benchmark registered{measure};

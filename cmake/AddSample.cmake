@@ -6,7 +6,8 @@
 #            [INSTRUCTIONS <architecture> <regex>...] [HOST_WAITS <step>...] [METRICS <name>...])
 #
 # Builds main.cu of the calling folder as bin/<name>, or measure.cu if there is one, which includes
-# main.cu. It registers that as the CTest case <name>, labelled "sample", <topic> and, with QUICK, "quick". CONTRIBUTING.md explains each keyword.
+# main.cu. It registers that as the CTest case <name>, labelled "sample", <topic> and, with
+# QUICK, "quick". CONTRIBUTING.md explains each keyword.
 #
 # The global property SHAKEDOWN_SAMPLES lists the names. Each target has the properties
 # SHAKEDOWN_EVERY_GPU, _OPEN_ENDED, _REQUIRES, _TRAITS, _INSTRUCTIONS and _HOST_WAITS, and

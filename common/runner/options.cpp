@@ -65,7 +65,7 @@ void add_seconds_flag(CLI::App& app, options& out, double by_default) {
 }
 
 // --help leaves these out, since only the shakedown command gives them.
-void add_shakedflags(CLI::App& app, options& out) {
+void add_shakedown_flags(CLI::App& app, options& out) {
   using text = const std::string&;
   add_value(app, "--only-gpu", "UUID", "", [&](text value) { out.only_gpu = value; })->group("");
   add_value(app, "--turns-file", "FD", "", [&](text value) {
@@ -147,7 +147,7 @@ options parse_options(int argc, const char* const* argv, const identity& who) {
   if (who.default_seconds > 0) {
     add_seconds_flag(app, out, who.default_seconds);
   }
-  add_shakedflags(app, out);
+  add_shakedown_flags(app, out);
   for (const sample::flag& own : sample::this_program.flags) {
     add_own_flag(app, out, own);
   }

@@ -16,7 +16,6 @@ struct options {
   std::uint64_t seed = 1;
   std::uint64_t repeat = 1;
   std::optional<double> timeout;
-
   bool json = false;
   bool require_gpu = false;
   std::map<std::string, std::string> flags; // what context::flag tells the lesson

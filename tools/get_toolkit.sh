@@ -14,7 +14,7 @@ trap 'rm -rf "$work"' EXIT
 
 # This package holds nothing, and names the versions of the parts that belong together.
 python3 -m pip install --quiet --disable-pip-version-check --target "$work" \
-  "cuda-toolkit[nvcc,cudart,cccl,crt,nvvm,nvml,nvtx,nvrtc,nvjitlink]==${2:-13}.*"
+  "cuda-toolkit[nvcc,cudart,cccl,crt,nvvm,nvml,nvtx,nvrtc,nvjitlink,tileiras]==${2:-13}.*"
 
 # What an installed toolkit has, and a wheel cannot: links, and CMake packages where CMake looks.
 cd "$work/nvidia/cu13"

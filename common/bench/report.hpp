@@ -10,6 +10,7 @@ namespace bench {
 
 enum class kind : std::uint8_t {
   gpu_rate,       // GB/s within the GPU, where no load on the host can slow it
+  flop_rate,      // the same in TFLOP/s: a lap does `amount` operations
   link_rate,      // GB/s to the host, or to another GPU
   host_rate,      // GB/s where the host can be the limit
   latency,        // microseconds for each of `amount` operations
@@ -49,7 +50,12 @@ inline core::metric metric_of(kind what, const measured& taken) {
   case kind::gpu_rate:
     set_rate(metric_kind::gpu_rate);
     break;
+  case kind::flop_rate:
+    set(metric_kind::gpu_rate, amount / middle / 1e12, amount / best / 1e12, "TFLOP/s",
+        better::higher);
+    break;
   case kind::host_rate:
+
     set_rate(metric_kind::host_rate);
     break;
   case kind::link_rate:

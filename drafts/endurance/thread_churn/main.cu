@@ -37,11 +37,11 @@ __global__ void sleep_50_ms() {
 }
 
 void end_a_busy_thread(const bench::trial& on) {
-  const bench::pool_owner pool = bench::make_pool(on.run);
+  bench::need(bench::has(on.run, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED), "memory pools");
+  const cuda::device_memory_pool pool{cuda::devices[on.run.device()]}; // it keeps what is freed
   bench::tally work;
-  work.tick(work.stream()); // or loading that kernel might wait for the sleep
   work.prove();
-  std::async(std::launch::async, [&] {
+  const auto queue = [&](bool wait) {
     void* memory = nullptr;
     sample::check(cudaSetDevice(on.run.device()));
     sample::check(cudaMallocFromPoolAsync(&memory, 4, pool.get(), cudaStreamPerThread));
@@ -49,7 +49,11 @@ void end_a_busy_thread(const bench::trial& on) {
     sample::check(cudaGetLastError());
     work.tick(cudaStreamPerThread);
     sample::check(cudaFreeAsync(memory, cudaStreamPerThread));
-  }).get();
+    sample::check(wait ? cudaStreamSynchronize(cudaStreamPerThread) : cudaSuccess);
+  };
+  for (const bool wait : {true, false}) {
+    std::async(std::launch::async, queue, wait).get();
+  }
   sample::check(cudaDeviceSynchronize());
   work.prove();
 }

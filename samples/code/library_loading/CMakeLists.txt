@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(library_loading LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(library_loading TOPIC code ORDER 1305
+add_sample(library_loading TOPIC code ORDER 1505
   REQUIRES memory_pools
   SUMMARY "Load a fat binary, find its kernels, load them early and set their attributes")
 add_fatbin(kernels)

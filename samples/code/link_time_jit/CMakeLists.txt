@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(link_time_jit LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(link_time_jit TOPIC code ORDER 1315 CUDAX
+add_sample(link_time_jit TOPIC code ORDER 1515 CUDAX
   REQUIRES ptx_compiler memory_pools
   NEEDS "nvJitLink, when it is built and when it runs"
   SUMMARY "Link a user's operator into a library's kernel while the program runs")

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(ptx_jit LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(ptx_jit TOPIC code ORDER 1300 QUICK
+add_sample(ptx_jit TOPIC code ORDER 1500 QUICK
   REQUIRES ptx_compiler
   TRAITS failing_calls
   SUMMARY "Let the driver compile PTX, set a module's global, and read the compiler's log")

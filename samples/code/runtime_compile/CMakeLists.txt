@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(runtime_compile LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(runtime_compile TOPIC code ORDER 1310 CUDAX
+add_sample(runtime_compile TOPIC code ORDER 1510 CUDAX
   REQUIRES ptx_compiler memory_pools
   NEEDS "NVRTC, when it is built and when it runs"
   SUMMARY "Compile CUDA C++ while the program runs, to native code and to PTX")

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(sm_sweep LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(sm_sweep TOPIC compute ORDER 1400
+add_sample(sm_sweep TOPIC compute ORDER 1600
   NEEDS "cooperative launch" INSTRUCTIONS 80 "wmma.mma.*bf16"
   SUMMARY "Give every SM the same work, and name the one that gets it wrong")
 

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(sustained_load LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(sustained_load TOPIC compute ORDER 1405 ALONE_ON_GPU SECONDS 3 OPEN_ENDED
+add_sample(sustained_load TOPIC compute ORDER 1605 ALONE_ON_GPU SECONDS 3 OPEN_ENDED
   SPECIFIC_TO 90 INSTRUCTIONS 80 "wmma.mma.*bf16"
   METRICS bf16 fp32 fp32_of_peak fp64
   SUMMARY "Run checked arithmetic and memory traffic at full power")

@@ -91,7 +91,7 @@ class Build:
         return [
             *("-std=c++20", "-x", "cuda", "--cuda-host-only", f"--cuda-path={toolkit}"),
             *("-nocudalib", "-Wno-unknown-cuda-version", f"-I{shim}", *includes),
-            *("-Isamples", "-Idrafts"),
+            "-Isamples",
             *("-D__CUDACC_VER_MAJOR__=13", "-D__CUDACC_VER_MINOR__=0"),
         ]
 

@@ -1,7 +1,8 @@
-# shakedown_find_dependency(<package> [LATE]) makes the target shakedown_<package> for a package from
+# shakedown_find_dependency(<package> [LATE | OPTIONAL]) makes the target shakedown_<package> for a package from
 # Pins.cmake. It takes a copy that is named, installed or downloaded; failing that, it downloads one.
 # With LATE the download waits until something that links to the target is built, so that a build of
-# one sample does not get what only the command or the tests use.
+# one sample does not get what only the command or the tests use. With OPTIONAL, the target is
+# empty if there is no copy.
 
 include("${CMAKE_CURRENT_LIST_DIR}/Pins.cmake")
 
@@ -99,7 +100,10 @@ function(shakedown_find_dependency package)
     _shakedown_download(${package})
     _shakedown_search(${package} ${local})
   endif()
-  if(NOT ${package}_FOUND)
+    if(NOT ${package}_FOUND AND "OPTIONAL" IN_LIST ARGN)
+    message(STATUS "Going without ${package}:${tried}")
+    return()
+  elseif(NOT ${package}_FOUND)
     _shakedown_refuse_missing(${package} ${pin_OLDEST} "${tried}")
   endif()
 

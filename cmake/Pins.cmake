@@ -84,3 +84,8 @@ set(SHAKEDOWN_PIN_NVML
   OLDEST 13 CONDA cuda-nvml-dev=13.2.51 HEADER nvml.h SOURCE gen/nvml
   GIT https://github.com/NVIDIA/go-nvml.git
   TAG v0.13.0-1 COMMIT 6950f761d65243387893bc1e809f3a82c47eac90)
+
+set(SHAKEDOWN_PIN_DLPack
+  OLDEST 1.0 CONDA dlpack=1.3 HEADER dlpack/dlpack.h SOURCE include
+  GIT https://github.com/dmlc/dlpack.git
+  TAG v1.3 COMMIT 84d107bf416c6bab9ae68ad285876600d230490d)

@@ -56,6 +56,7 @@ static_assert(sizeof(case_news) <= PIPE_BUF);
 namespace detail {
 
 inline std::atomic<int> news_pipe = -1;
+inline unsigned stall_seconds = 0;
 
 inline void tell(case_news news, std::string_view name = "", std::string_view text = "") {
   name.copy(news.name.data(), news.name.size() - 1);
@@ -103,6 +104,11 @@ struct test_case {
   std::function<void(const trial&)> body;
 };
 
+/// Starts the wait for a stall afresh. Other processes can make a long case many times as slow.
+inline void still_going() {
+  alarm(detail::stall_seconds);
+}
+
 /// Records something that a release is free to change, for `shakedown compare`.
 inline void observe(std::string_view name, const auto& value) {
   detail::tell({case_news::kind::fact}, name, sample::format("{}", value));
@@ -147,7 +153,8 @@ inline void serve_cases(const sample::context& run, sample::partner& parent,
   detail::tell({kind::ready});
   for (auto order = parent.receive<case_order>(); order.index != case_order::stop;
        order = parent.receive<case_order>()) {
-    alarm(order.stall_seconds);
+    detail::stall_seconds = order.stall_seconds;
+    still_going();
     try {
       cases.at(order.index).body({run, order.seconds, order.pass, lent, pool.get()});
       detail::tell({kind::end});

@@ -11,13 +11,6 @@ struct case_ending {
   std::string text{}; // the evidence, or why it was skipped
   bool skipped = false;
   int cuda_error = 0;
-
-  /// Another child might only fault it again.
-  [[nodiscard]] bool faulted_the_gpu() const {
-    return cuda_error == cudaErrorECCUncorrectable || cuda_error == cudaErrorIllegalAddress ||
-           cuda_error == cudaErrorLaunchTimeout ||
-           (cudaErrorHardwareStackError <= cuda_error && cuda_error <= cudaErrorLaunchFailure);
-  }
 };
 
 class case_worker {

@@ -10,6 +10,7 @@
 
 #include <bench/case_ledger.hpp>
 #include <bench/hooks.hpp>
+#include <core/gpu_fault.hpp>
 
 namespace bench {
 
@@ -96,7 +97,7 @@ inline void run_cases(const sample::context& run, std::string_view sample,
         worker.reset();
       }
       ledger.add(name, end, options.watches_leaks);
-      if (end.faulted_the_gpu()) {
+      if (core::is_gpu_fault(end.cuda_error)) { // another child might only fault it again
         break;
       }
     }

@@ -57,9 +57,10 @@ inline void watch_for_leaks(const std::vector<gauge>& gauges, double seconds,
   const auto spell = [&] {
     const deadline end{spell_seconds};
     int uses = 0;
-    for (; uses < 2 || (uses < most_uses && !end.passed()); ++uses) {
+    for (; uses == 0 || (uses < most_uses && !end.passed()); ++uses) {
       use();
     }
+    still_going();
     return uses;
   };
 

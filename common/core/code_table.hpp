@@ -462,8 +462,15 @@ inline constexpr std::array code_table{
              "Run it again with the same options, and read dmesg and nvidia-smi -q -d ECC."},
     code_row{
         "wrong_data:peers", code_group::sample, severity::mismatch, blame::machine,
-        "An IOMMU or PCIe ACS can lose traffic between GPUs that advertise peer access.",
+        "An IOMMU or PCIe ACS can lose traffic between GPUs that are peers over PCIe.",
         "On bare metal, turn off the IOMMU, and ACS on PCIe switches (see ACSCtl in lspci -vvv)."},
+    code_row{
+        "wrong_data:nvlink", code_group::sample, severity::mismatch, blame::machine,
+        "An NVLink, an NVSwitch, or one of the two GPUs is faulty.",
+        "Read nvidia-smi nvlink -e, the Xid and SXid lines in dmesg, and Fabric Manager's log."},
+    code_row{"wrong_data:peer_pools", code_group::sample, severity::mismatch, blame::run,
+             "Plain memory crossed between these GPUs intact, so the driver's pools are suspect.",
+             "Run it again with the same options, read dmesg, and try another driver."},
     code_row{"wrong_data:memory", code_group::sample, severity::mismatch, blame::machine,
              "The GPU's memory is faulty, or a kernel's stores were lost.",
              "Read nvidia-smi -q -d ECC,ROW_REMAPPER and dmesg, and run it again."},
@@ -518,6 +525,10 @@ inline constexpr std::array code_table{
     code_row{"load_error", code_group::sample, severity::error, blame::run,
              "A library that the sample opens is damaged, or is not the one that its name says.",
              "Find it with ldconfig -p and LD_LIBRARY_PATH, then reinstall its package."},
+    code_row{"library_error", code_group::sample, severity::error, blame::run,
+             "A library that the sample calls failed. It may not suit this GPU or driver.",
+             "Run vector_add. If that passes, see which copy is loaded with LD_DEBUG=libs, and "
+             "install one for this GPU and CUDA version."},
     code_row{"broken_promise:leak", code_group::sample, severity::mismatch, blame::run,
              "The driver does not give back all that it takes. Only with --case is that a failure.",
              "Run it again on an idle GPU, and try another driver."},

@@ -56,9 +56,7 @@ inline constexpr std::array known_bugs{
         "580.178.04 on an H100 and an H200. Also with the user-mode drivers 590.48.01 (H100) and "
         "595.45.04 (both), over that kernel module. No release is known to be free of it.",
         "Upload into a buffer in device memory, and copy from there into the level. "
-        "[mipmapped_array](../samples/arrays/mipmapped_array) keeps its arrays below that size, "
-        "and "
-        "with `--known-bug` and 6 GiB of free memory it tests for the bug."},
+        "[mipmapped_array](../samples/arrays/mipmapped_array) keeps its arrays below that size."},
     known_bug{
         "busy_thread_hangs",
         "A thread hangs if it ends while its own default stream is busy",
@@ -75,7 +73,7 @@ inline constexpr std::array known_bugs{
         "580.178.04 on an H200. Not with the user-mode driver 595.45.04 over that kernel module.",
         "Wait for the stream before the thread returns, also after an error, as "
         "[host_threads](../samples/streams/host_threads) does. Or give the thread a stream of its "
-        "own. With `--known-bug`, that sample tests for the bug."},
+        "own. "},
     known_bug{
         "stale_cluster_size",
         "Updating a graph does not change a kernel's cluster size",
@@ -162,6 +160,20 @@ inline constexpr std::array known_bugs{
         "580.178.04 on an H200, and the user-mode driver 595.45.04 over that kernel module.",
         "In a service that links code from its users, link in a process that is replaced now and "
         "then."},
+    known_bug{
+        "context_leak",
+        "Each context that is destroyed leaks a little host memory",
+        "object_leaks",
+        "a context",
+        {flaw::leak},
+        "of heap",
+        false,
+        "After `cuCtxCreate`, one allocation and `cuCtxDestroy`, about 500 bytes of the heap stay "
+        "in "
+        "use, each time.",
+        "`cuCtxDestroy` \"destroys and cleans up all resources associated with the context\".",
+        "580.178.04 on an H200.",
+        "Keep a context for the life of the process, as the runtime does."},
     known_bug{
         "debugger_library_aborts",
         "The debugger's library aborts when it is loaded",

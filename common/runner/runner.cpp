@@ -76,14 +76,29 @@ void restart_with_one_gpu(const session& run) {
   throw std::system_error{errno, std::generic_category(), "starting again with one GPU"};
 }
 
+// A sample of every GPU leaves out those for which it has no code, and the first may be one.
+core::gpu start_one_with_code(session& run, starter starts) {
+  while (true) {
+    try {
+      return starts(run.device);
+    } catch (const core::failure& problem) {
+      if (!run.who.every_gpu || problem.verdict().code != core::code{"no_kernel_image"} ||
+          run.device + 1 >= core::probe_driver().device_count) {
+        throw;
+      }
+      ++run.device;
+    }
+  }
+}
+
 void start(session& run, starter starts) {
   run.set_step("Start the driver");
   try {
     if (run.who.opens_every_gpu && run.options.only_gpu.empty()) {
       restart_with_one_gpu(run);
     }
-    core::gpu started = starts(run.options.visible_device());
-    started.ordinal = run.options.device;
+    core::gpu started = start_one_with_code(run, starts);
+    started.ordinal = run.who.every_gpu ? run.device : run.options.device;
     run.set_started(started);
   } catch (const core::failure& problem) {
     check_architecture(run.options.visible_device(), run.who);
@@ -101,7 +116,7 @@ void run_round(session& run, std::uint64_t round, const Lesson& body) {
   const std::uint64_t before = run.checks;
   run.set_step("Set up");
   run.round = round;
-  run.suspect_peer_link = false;
+
   body(sample::context{run});
   if (run.child_unheard) {
     throw std::logic_error{"the sample did not wait for its child's verdict"};
@@ -125,7 +140,8 @@ void run_parent(session& run, starter starts) {
   }
   std::thread{&session::watch, &run}.detach();
   start(run, starts);
-  run.print(core::format("{} on GPU {}: {}", run.who.name, run.options.device, run.started().name));
+  run.print(
+      core::format("{} on GPU {}: {}", run.who.name, run.started().ordinal, run.started().name));
   check_requirements(run);
   for (std::uint64_t round = 0; round < run.options.repeat; ++round) {
     if (run.options.repeat > 1) {

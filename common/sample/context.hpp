@@ -92,7 +92,7 @@ private:
     if (const difference found = compare(actual, count, expected); found.count > 0) {
       const auto& [index, wanted, seen, wrong] = found;
       throw failure{
-          harness.suspect_peer_link ? "wrong_data:peers" : "wrong_data",
+          "wrong_data",
           sample::format(
               "{}: {} of {} elements are wrong; the first is at index {}, expected {}, actual {}",
               what, wrong, count, index, wanted, seen),

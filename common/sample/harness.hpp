@@ -32,7 +32,6 @@ struct harness {
   std::uint64_t round = 0;
   std::map<std::string, std::string> flags;
   std::atomic<std::uint64_t> checks = 0;
-  bool suspect_peer_link = false; // wrong data is then blamed on the path between two GPUs
 
   virtual ~harness() = default;
   virtual void print(const std::string& line) const {

@@ -1,6 +1,5 @@
 // A mipmapped array is a chain of arrays, each half the size of the one before, behind one texture.
 // A pass proves that each level has the right size, and that sampling it gave that level's texels.
-#include "known_bug.cuh"
 
 #include <sample/sample.cuh>
 
@@ -27,13 +26,10 @@ struct read_level {
 };
 
 void mipmapped_array(const sample::context& run) {
-  if (run.flag("--known-bug")) {
-    known_bug::upload_past_4_gib(run);
-    return;
-  }
+
   const cuda::device_ref device = cuda::devices[run.device()];
   const std::size_t n = run.elements<unsigned>({.device = 3, .host = 1});
-  // An H100 allows 32768, at which a level starts at 4 GiB and meets the bug in known_bug.cuh.
+  // An H100 allows 32768, at which a level starts at 4 GiB and meets a driver bug.
   const std::size_t most =
       std::min(device.attribute(cuda::device_attributes::max_texture_2d_mipmapped_width), 16384);
   const std::size_t side = std::bit_floor(std::min(static_cast<std::size_t>(std::sqrt(n)), most));
@@ -89,7 +85,5 @@ void mipmapped_array(const sample::context& run) {
 }
 
 int main(int argc, char** argv) {
-  return sample::main(
-      argc, argv, mipmapped_array,
-      {{"--known-bug", "", "Tell whether this driver misplaces an upload past 4 GiB"}});
+  return sample::main(argc, argv, mipmapped_array);
 }

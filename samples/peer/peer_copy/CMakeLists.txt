@@ -8,5 +8,5 @@ add_sample(peer_copy TOPIC peer ORDER 905 QUICK EVERY_GPU ALONE
   SUMMARY "Copy back and forth between every pair of GPUs, ordered by stream waits")
 
 add_mistake(no_grant SUMMARY "Copy from a peer's pool that was never opened"
-  REPLACE "from_pool.enable_access_from(to);" WITH ""
-  GIVES error SAYS "3\\. Wait for it")
+  REPLACE "pool.enable_access_from(other);" WITH ""
+  GIVES error SAYS "In pool memory")

@@ -7,5 +7,5 @@ add_sample(peer_kernel_access TOPIC peer ORDER 910 QUICK EVERY_GPU ALONE
   SUMMARY "Run kernels that read from and write to another GPU's memory")
 
 add_mistake(no_grant SUMMARY "Let a kernel use a peer's pool that was never opened"
-  REPLACE "remote_pool.enable_access_from(from);" WITH ""
+  REPLACE "remote_pool.enable_access_from(here.device());" WITH ""
   GIVES error SAYS "700")

@@ -1,8 +1,7 @@
 // With peer access, a kernel uses another GPU's memory through an ordinary pointer.
 // A pass proves such loads and stores for every ordered pair that allows them, in both kinds of
 // allocation. A good copy does not prove this, since the driver can stage a copy through the host.
-#include "proof.cuh"
-
+#include <bench/peers.cuh>
 #include <sample/sample.cuh>
 
 #include <cuda/buffer>
@@ -12,24 +11,6 @@
 
 using words = cuda::std::span<unsigned>;
 
-// `near` is on the GPU of the stream `here`, and `far` on that of `there`.
-void load_and_store(const sample::context& run, cuda::stream_ref here, words near,
-                    cuda::stream_ref there, words far, sample::pattern data) {
-  const sample::wait_on_throw waiting{here, there};
-  const auto local = proof::on_its_gpu(run, "the local buffer", here, near);
-  const auto remote = proof::on_its_gpu(run, "the remote buffer", there, far);
-  const auto config = sample::distribute<256>(local.span().size());
-
-  cuda::launch(there, config, sample::write_pattern{}, data, remote.span());
-  here.wait(there); // this works across GPUs, and the host does not block
-  cuda::launch(here, config, sample::triple{}, remote.span(), local.span()); // loads from the peer
-  cuda::launch(here, config, sample::triple{}, local.span(), remote.span()); // stores to it
-  there.wait(here); // the owner looks for itself: the writer could be shown its own cache
-  there.sync();     // revoking access does not wait for kernels that still use it
-  remote.expect("stores to the peer", [&](std::size_t i) { return 9 * data(i); });
-  local.expect("loads from the peer", [&](std::size_t i) { return 3 * data(i); });
-}
-
 auto allocate_plain(cuda::device_ref device, std::size_t count) {
   const sample::current_device scope{device}; // which is where cudaMalloc allocates
   sample::owner<unsigned*, cudaFree> memory;
@@ -37,40 +18,76 @@ auto allocate_plain(cuda::device_ref device, std::size_t count) {
   return memory;
 }
 
-void reach_across(const sample::context& run, cuda::device_ref from, cuda::device_ref to,
-                  std::size_t count) {
-  // Pools of our own: before CCCL 3.4, device_default_memory_pool gives every GPU the same one.
-  cuda::device_memory_pool local_pool{from};
-  cuda::device_memory_pool remote_pool{to};
-  const cuda::stream here{from};
-  const cuda::stream there{to};
-  const std::size_t pair = (from.get() * cuda::devices.size()) + to.get();
-
-  run.step("1. GPU {} uses pool memory of GPU {}", from.get(), to.get());
-  remote_pool.enable_access_from(from);
-  auto local = cuda::make_buffer<unsigned>(here, local_pool.as_ref(), count, cuda::no_init);
-  auto remote = cuda::make_buffer<unsigned>(there, remote_pool.as_ref(), count, cuda::no_init);
-  load_and_store(run, here, local, there, remote, run.pattern(2 * pair));
-  remote_pool.disable_access_from(from);
-  run.expect(!remote_pool.is_accessible_from(from), "access to the pool is revoked");
-
-  run.step("2. GPU {} uses a plain allocation of GPU {}", from.get(), to.get());
-  const auto near = allocate_plain(from, count);
-  const auto far = allocate_plain(to, count);
+// Calls work(near, far), with memory on each stream's GPU, while `here` can reach both.
+void in_plain_memory(cuda::stream_ref here, cuda::stream_ref there, std::size_t count,
+                     const auto& work) {
+  const auto near = allocate_plain(here.device(), count);
+  const auto far = allocate_plain(there.device(), count);
   // This call lets the current device reach all plain allocations of a peer, and none of its pools.
-  const sample::current_device scope{from};
-  sample::check(cudaDeviceEnablePeerAccess(to.get(), 0));
-  const sample::finally revoke{[&] { cudaDeviceDisablePeerAccess(to.get()); }};
-  load_and_store(run, here, {near.get(), count}, there, {far.get(), count},
-                 run.pattern((2 * pair) + 1));
+  const sample::current_device scope{here.device()};
+  const int peer = there.device().get();
+  sample::check(cudaDeviceEnablePeerAccess(peer, 0));
+  const sample::finally revoke{[&] { cudaDeviceDisablePeerAccess(peer); }};
+  work(words{near.get(), count}, words{far.get(), count});
+}
+
+void in_pool_memory(cuda::stream_ref here, cuda::stream_ref there, std::size_t count,
+                    const auto& work) {
+  // Pools of our own: before CCCL 3.4, device_default_memory_pool gives every GPU the same one.
+  cuda::device_memory_pool local_pool{here.device()};
+  cuda::device_memory_pool remote_pool{there.device()};
+  remote_pool.enable_access_from(here.device());
+  auto near = cuda::make_buffer<unsigned>(here, local_pool.as_ref(), count, cuda::no_init);
+  auto far = cuda::make_buffer<unsigned>(there, remote_pool.as_ref(), count, cuda::no_init);
+  work(near, far);
+  remote_pool.disable_access_from(here.device());
+  if (remote_pool.is_accessible_from(here.device())) {
+    throw sample::failure{"broken_promise", "expected that access to the pool is revoked"};
+  }
+}
+
+void load_and_store(cuda::stream_ref here, words local, cuda::stream_ref there, words remote) {
+  const auto config = sample::distribute<256>(local.size());
+  here.wait(there); // this works across GPUs, and the host does not block
+  cuda::launch(here, config, sample::triple{}, remote, local); // loads from the peer
+  cuda::launch(here, config, sample::triple{}, local, remote); // stores to it
+  there.wait(here); // the owner looks for itself: the writer could be shown its own cache
+  there.sync();     // revoking access does not wait for kernels that still use it
+}
+
+// The test.
+// Calls work(here, local, there, remote, data) for each pair, once `remote` holds `data`.
+void with_each_pair(const sample::context& run, const std::vector<bench::gpu_pair>& pairs,
+                    bench::memory kind, const char* step, std::size_t n, const auto& work) {
+  bench::each_pair(run, pairs, kind, [&](cuda::device_ref from, cuda::device_ref to) {
+    run.step("{}: GPU {} uses that of GPU {}", step, from.get(), to.get());
+    const cuda::stream here{from};
+    const cuda::stream there{to};
+    const auto use = [&](words near, words far) {
+      const sample::wait_on_throw waiting{here, there};
+      const auto local = bench::on_its_gpu(run, "the local buffer", here, near);
+      const auto remote = bench::on_its_gpu(run, "the remote buffer", there, far);
+      const sample::pattern data = run.pattern(static_cast<std::uint64_t>(here.id()));
+      cuda::launch(there, sample::distribute<256>(n), sample::write_pattern{}, data, remote.span());
+      work(here, local, there, remote, data);
+    };
+    kind == bench::memory::plain ? in_plain_memory(here, there, n + sample::guard, use)
+                                 : in_pool_memory(here, there, n + sample::guard, use);
+  });
 }
 
 void peer_kernel_access(const sample::context& run) {
-  const std::size_t n =
-      run.elements<unsigned>({.device = 2, .host = 1, .default_bytes = 16'000'012});
-  for (const auto& [from, to] : proof::pairs_with_access(run)) {
-    reach_across(run, from, to, n + sample::guard);
-  }
+  const std::size_t n = run.elements<unsigned>({.device = 1, .host = 1});
+  const auto pairs = bench::gpu_pairs(run, true);
+  run.require(!pairs.empty(), "two GPUs with peer access", "none");
+  const auto prove = [](cuda::stream_ref here, auto local, cuda::stream_ref there, auto remote,
+                        sample::pattern data) {
+    load_and_store(here, local.span(), there, remote.span());
+    remote.expect("stores to the peer", [&](std::size_t i) { return 9 * data(i); });
+    local.expect("loads from the peer", [&](std::size_t i) { return 3 * data(i); });
+  };
+  with_each_pair(run, pairs, bench::memory::plain, "1. Plain memory", n, prove);
+  with_each_pair(run, pairs, bench::memory::pool, "2. Pool memory", n, prove);
 }
 
 int main(int argc, char** argv) {

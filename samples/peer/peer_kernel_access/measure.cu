@@ -6,15 +6,17 @@
 
 #include <string>
 
+struct multiple {
+  sample::pattern data;
+  unsigned factor;
+
+  __host__ __device__ unsigned operator()(std::size_t i) const { return factor * data(i); }
+};
+
 void time_kernels(const sample::context& run, const std::string& kind, cuda::stream_ref here,
-                  words near, cuda::stream_ref there, words far) {
-  const sample::wait_on_throw waiting{here, there};
-  const auto local = proof::on_its_gpu(run, "the local buffer", here, near);
-  const auto remote = proof::on_its_gpu(run, "the remote buffer", there, far);
-  const sample::pattern data =
-      run.pattern((std::uint64_t{local.fill} << 32U) + here.device().get());
+                  const sample::guarded<unsigned>& local, cuda::stream_ref there,
+                  const sample::guarded<unsigned>& remote, sample::pattern data) {
   const auto config = sample::distribute<256>(local.span().size());
-  cuda::launch(there, config, sample::write_pattern{}, data, remote.span());
   here.wait(there);
 
   bench::gpu_timer loads;
@@ -31,8 +33,8 @@ void time_kernels(const sample::context& run, const std::string& kind, cuda::str
     timed(both, remote.span(), remote.span());
   }
   there.wait(here);
-  remote.expect("the timed stores", [&](std::size_t i) { return factor * data(i); });
-  local.expect("the timed loads", [&](std::size_t i) { return factor / 9 * data(i); });
+  bench::expect_in_place(run, "the timed stores", there, remote, multiple{data, factor});
+  bench::expect_in_place(run, "the timed loads", here, local, multiple{data, factor / 9});
 
   const int a = here.device().get();
   const int b = there.device().get();
@@ -50,30 +52,12 @@ void time_kernels(const sample::context& run, const std::string& kind, cuda::str
 }
 
 void measure(const sample::context& run) {
-  const std::size_t count =
-      sample::guard + run.elements<unsigned>({.device = 2, .host = 1, .default_bytes = 16'000'012});
-  for (const auto& pair : proof::pairs_with_access(run)) {
-    const auto [from, to] = pair;
-
-    run.step("3. GPU {} times both kinds of memory of GPU {}", from.get(), to.get());
-    cuda::device_memory_pool local_pool{from};
-    cuda::device_memory_pool remote_pool{to};
-    const cuda::stream here{from};
-    const cuda::stream there{to};
-    remote_pool.enable_access_from(from);
-    auto local = cuda::make_buffer<unsigned>(here, local_pool.as_ref(), count, cuda::no_init);
-    auto remote = cuda::make_buffer<unsigned>(there, remote_pool.as_ref(), count, cuda::no_init);
-    time_kernels(run, "pool", here, local, there, remote);
-    remote_pool.disable_access_from(from);
-    run.expect(!remote_pool.is_accessible_from(from), "access to the pool is revoked");
-
-    const auto near = allocate_plain(from, count);
-    const auto far = allocate_plain(to, count);
-    const sample::current_device scope{from};
-    sample::check(cudaDeviceEnablePeerAccess(to.get(), 0));
-    const sample::finally revoke{[&] { cudaDeviceDisablePeerAccess(pair.second.get()); }};
-    time_kernels(run, "plain", here, {near.get(), count}, there, {far.get(), count});
-  }
+  const auto pairs = bench::gpu_pairs(run, true);
+  const std::size_t n = bench::words_to_time(run, pairs, 1);
+  with_each_pair(run, pairs, bench::memory::plain, "3. Time plain memory", n,
+                 std::bind_front(time_kernels, run, "plain"));
+  with_each_pair(run, pairs, bench::memory::pool, "3. Time pool memory", n,
+                 std::bind_front(time_kernels, run, "pool"));
 }
 
 const bench::benchmark registered{measure};

@@ -29,60 +29,71 @@ void print_row(const sample::context& run, cuda::device_ref from) {
   run.expect(agrees, "its list of peers agrees");
 }
 
-// A kernel on `writer` fills a buffer on `owner`, which may be the same GPU.
-void write_across(const sample::context& run, cuda::device_ref writer, cuda::device_ref owner,
-                  std::size_t n, sample::pattern data) {
+// A kernel on `writer` fills memory of the GPU of `at_owner`, which may be the same one.
+void write_across(const sample::context& run, cuda::device_ref writer, cuda::stream_ref at_owner,
+                  cuda::std::span<unsigned> memory) {
+  const cuda::stream at_writer{writer};
+  const sample::wait_on_throw waiting{at_writer};
+  const auto target = bench::on_its_gpu(run, "the buffer", at_owner, memory);
+  at_owner.sync();
+  const sample::pattern data = run.pattern(static_cast<std::uint64_t>(at_writer.id()));
+  cuda::launch(at_writer, sample::distribute<256>(memory.size()), sample::write_pattern{}, data,
+               target.span());
+  at_writer.sync(); // revoking does not wait for kernels that still use the access
+  target.expect("what the owner finds", data);
+}
+
+void write_plain(const sample::context& run, cuda::device_ref writer, cuda::device_ref owner,
+                 std::size_t count) {
+  const cuda::stream stream{owner};
+  auto memory =
+      cuda::make_buffer<unsigned>(stream, bench::plain_memory{owner}, count, cuda::no_init);
+  const sample::current_device scope{writer};
+  sample::check(cudaDeviceEnablePeerAccess(owner.get(), 0));
+  const sample::finally revoke{[&] { cudaDeviceDisablePeerAccess(owner.get()); }};
+  write_across(run, writer, stream, memory);
+}
+
+void write_pool(const sample::context& run, cuda::device_ref writer, cuda::device_ref owner,
+                std::size_t count) {
   // A pool of our own: before CCCL 3.4, device_default_memory_pool gives every GPU the same one.
   cuda::device_memory_pool pool{owner};
-  const cuda::stream at_owner{owner};
-  const cuda::stream at_writer{writer};
-  const bool remote = writer != owner;
-
-  if (remote) {
+  const cuda::stream stream{owner};
+  if (writer != owner) {
     run.expect(!pool.is_accessible_from(writer), "a new pool is private");
     pool.enable_access_from(writer);
     run.expect(pool.is_accessible_from(writer), "access is granted");
   }
-
-  auto memory =
-      cuda::make_buffer<unsigned>(at_owner, pool.as_ref(), n + sample::guard, cuda::no_init);
-  const sample::wait_on_throw waiting{at_writer};
-  bench::expect_on_gpu(run, "the buffer", memory.data(), owner.get());
-  const sample::guarded target{run, at_owner, memory};
-
-  at_owner.sync();
-
-  cuda::launch(at_writer, sample::distribute<256>(n), sample::write_pattern{}, data, target.span());
-  at_writer.sync(); // revoking does not wait for kernels that still use the access
-
-  if (remote) {
+  auto memory = cuda::make_buffer<unsigned>(stream, pool.as_ref(), count, cuda::no_init);
+  write_across(run, writer, stream, memory);
+  if (writer != owner) {
     pool.disable_access_from(writer);
     run.expect(!pool.is_accessible_from(writer), "access is revoked");
   }
-  target.expect("what the owner finds", data);
 }
 
 void peer_matrix(const sample::context& run) {
-  const std::size_t n = run.elements<unsigned>({.device = 1, .host = 1});
+  const std::size_t count = run.elements<unsigned>({.device = 1, .host = 1}) + sample::guard;
 
   run.step("1. Ask which GPU can access which");
   for (const cuda::device_ref from : cuda::devices) {
     print_row(run, from);
   }
 
-  unsigned number = 0;
-  for (const cuda::device_ref device : cuda::devices) {
+  for (const cuda::device_ref device : bench::usable_gpus(run)) {
     run.step("2. GPU {} writes its own pool", device.get());
-    write_across(run, device, device, n, run.pattern(number++));
+    write_pool(run, device, device, count);
   }
 
-  run.harness.suspect_peer_link = true;
-  for (const auto& [writer, owner] : bench::gpu_pairs(run)) {
-    if (writer.has_peer_access_to(owner)) {
-      run.step("3. GPU {} writes a pool of GPU {}", writer.get(), owner.get());
-      write_across(run, writer, owner, n, run.pattern(number++));
-    }
-  }
+  const auto pairs = bench::gpu_pairs(run, true);
+  bench::each_pair(run, pairs, bench::memory::plain, [&](auto writer, auto owner) {
+    run.step("3. GPU {} writes plain memory of GPU {}", writer.get(), owner.get());
+    write_plain(run, writer, owner, count);
+  });
+  bench::each_pair(run, pairs, bench::memory::pool, [&](auto writer, auto owner) {
+    run.step("4. GPU {} writes a pool of GPU {}", writer.get(), owner.get());
+    write_pool(run, writer, owner, count);
+  });
 }
 
 int main(int argc, char** argv) {

@@ -1,7 +1,6 @@
 // Threads may share a GPU and a pool with no lock. But each has a current device, a default stream
 // and a capture mode of its own, and a new thread inherits none of them.
 // A pass proves every thread's result, and a capture during which another thread allocated.
-#include "known_bug.cuh"
 
 #include <sample/sample.cuh>
 
@@ -47,10 +46,7 @@ void allocate_beside_a_capture(cuda::device_ref device, unsigned** memory, std::
 }
 
 void host_threads(const sample::context& run) {
-  if (run.flag("--known-bug")) {
-    known_bug::end_a_busy_thread(run);
-    return;
-  }
+
   const cuda::device_ref device = cuda::devices[run.device()];
   const std::size_t n = run.elements<unsigned>({.device = threads + 1, .host = threads});
   cuda::device_memory_pool pool{device};
@@ -98,7 +94,5 @@ void host_threads(const sample::context& run) {
 }
 
 int main(int argc, char** argv) {
-  return sample::main(
-      argc, argv, host_threads, known_bug::in_child,
-      {{"--known-bug", "", "Tell whether this driver hangs a thread that ends with work queued"}});
+  return sample::main(argc, argv, host_threads);
 }

@@ -19,12 +19,13 @@ struct matrix {
   std::size_t pitch;
 };
 
-// A matrix as a grid of tiles. The compiler can use its fastest copies only if it knows that the
-// rows are aligned.
+// A matrix as a grid of tiles. The compiler can copy 16 bytes at a time only if it is promised that
+// the rows start and end at multiples of that.
 template <int Rows, int Columns, bool Aligned, class T>
 __tile__ auto tiles_of(T* data, int rows, int columns, int pitch) {
   if constexpr (Aligned) {
     data = ct::assume_aligned<16>(data);
+    columns = ct::assume_divisible<8>(columns);
     pitch = ct::assume_divisible<8>(pitch);
   }
   const ct::layout_right_padded_mapping layout{ct::extents{rows, columns}, pitch};
@@ -59,9 +60,12 @@ template <int Rows, int Columns, bool Aligned, bool Tma = false>
 void with_tiles(cuda::stream_ref stream, matrix<const bf16> a, matrix<const bf16> b,
                 matrix<bf16> c) {
   const dim3 grid(cuda::ceil_div(c.rows, Rows), cuda::ceil_div(c.columns, Columns));
-  multiply<Rows, Columns, Aligned, Tma><<<grid, 1, 0, stream.get()>>>(
-      a.data, b.data, c.data, c.rows, c.columns, a.columns, static_cast<int>(a.pitch),
-      static_cast<int>(b.pitch), static_cast<int>(c.pitch));
+  const bool promise = Aligned && a.columns % 8 == 0 && c.columns % 8 == 0;
+  const auto kernel =
+      promise ? multiply<Rows, Columns, Aligned, Tma> : multiply<64, 64, false, false>;
+  kernel<<<grid, 1, 0, stream.get()>>>(a.data, b.data, c.data, c.rows, c.columns, a.columns,
+                                       static_cast<int>(a.pitch), static_cast<int>(b.pitch),
+                                       static_cast<int>(c.pitch));
   if (const cudaError_t status = cudaGetLastError(); status != cudaSuccess) {
     throw cuda::cuda_error{status, cudaGetErrorName(status)};
   }
@@ -71,12 +75,15 @@ void with_tiles(cuda::stream_ref stream, matrix<const bf16> a, matrix<const bf16
 void tile_matmul(const sample::context& run) {
   const std::size_t n = run.elements<float>({.device = 2, .host = 3});
   const bench::bf16_product<matrix> ragged{run, bench::ragged_shape(n)};
-  run.step("1. Tiles of 64 x 64");
-  ragged.expect(with_tiles<64, 64, false>);
-  run.step("2. Rows that are known to be aligned");
-  ragged.expect(with_tiles<64, 64, true>);
-  run.step("3. Larger tiles");
-  ragged.expect(with_tiles<128, 128, true>);
+  const bench::bf16_product<matrix> aligned{run, {301, 264, 200}, 1};
+  const auto show = [&](const char* step, auto multiply) {
+    run.step("{}", step);
+    ragged.expect(multiply);
+    aligned.expect(multiply);
+  };
+  show("1. Tiles of 64 x 64", with_tiles<64, 64, false>);
+  show("2. Rows that are known to be aligned", with_tiles<64, 64, true>);
+  show("3. Larger tiles", with_tiles<128, 128, true>);
 }
 
 int main(int argc, char** argv) {

@@ -4,7 +4,7 @@ target_compile_options(case_stand_in PRIVATE -O0) # or a leak on purpose would b
 shakedown_enable_warnings(case_stand_in)
 
 add_test_program(cases_test cases_test.cpp programs_test.cpp)
-target_include_directories(cases_test PRIVATE "${SHAKEDOWN_ROOT}/drafts")
+target_include_directories(cases_test PRIVATE "${SHAKEDOWN_ROOT}/samples")
 target_compile_definitions(cases_test PRIVATE "STAND_IN=\"$<TARGET_FILE:case_stand_in>\"")
 set_source_files_properties(programs_test.cpp PROPERTIES COMPILE_OPTIONS -O1) # it runs the model
 add_dependencies(cases_test case_stand_in)

@@ -97,6 +97,33 @@ TEST_CASE("a PTX compiler that the user has turned off is a skip") {
   }
 }
 
+TEST_CASE("all the pairs of GPUs are tried, so that one GPU can be told from a switch") {
+  const auto said = [](const char* bad, const char* advice) {
+    const auto end =
+        run(capability::memory_pools, {{"SCRIPT", "pairs"}, {"BAD", bad}, {"ADVICE", advice}});
+    CHECK(end.exit_code == (*bad == 0 ? 0 : 1));
+    return end.out;
+  };
+  const std::string one_gpu = said("02 12 32 20", "wrong_data:nvlink");
+  CHECK(contains(one_gpu, "4 of 12 pairs failed (0>2 1>2 2>0 3>2); GPU 2 is in them all"));
+  CHECK(contains(one_gpu, "      2   FAIL     ok      -     ok\n"));
+  CHECK(contains(one_gpu, "NVSwitch"));
+  CHECK(!contains(one_gpu, "IOMMU"));
+  const std::string across = said("02 03 12 13", "wrong_data:peers");
+  CHECK(contains(across, "suspect a switch or the host"));
+  CHECK(contains(across, "An IOMMU or PCIe ACS"));
+  CHECK(contains(said("01 10", "wrong_data"), "the path between those two"));
+  CHECK(!contains(said("", "wrong_data"), "from\\to"));
+}
+
+TEST_CASE("a library's error names it") {
+  const auto end = run(capability::memory_pools, {{"SCRIPT", "library_fails"}});
+  CHECK(end.exit_code == 3);
+  CHECK(contains(end.out, "cuStandIn 1.2"));
+  CHECK(contains(end.out, "cuStandIn: no"));
+  CHECK(contains(end.out, "LD_DEBUG=libs"));
+}
+
 TEST_CASE("a library that is absent is a skip, and one that is damaged is an error") {
   const auto opening = [](const char* file) {
     return run(capability::memory_pools, {{"SCRIPT", "library"}, {"LIBRARY", file}});

@@ -39,12 +39,6 @@ TEST_CASE("so are a damaged guard and a broken promise") {
   expect_end("broken_promise", 1, "the answer is 42 (it is 41)");
 }
 
-TEST_CASE("a mismatch between peers points to the IOMMU and ACS") {
-  const std::string cause = expect_end("wrong_peer_data", 1, "")["cause"];
-  CHECK(contains(cause, "IOMMU"));
-  CHECK(contains(cause, "ACS"));
-}
-
 TEST_CASE("a run that compared nothing cannot pass") {
   CHECK(expect_end("no_checks", 3, "checked nothing")["status"] == "error");
   expect_end("empty_comparison", 3, "compare 0 of");

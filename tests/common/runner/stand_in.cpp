@@ -1,4 +1,5 @@
 // A sample that needs no GPU. The variable SCRIPT chooses how it behaves, or misbehaves.
+#include <bench/pair_ledger.hpp>
 #include <bench/report.hpp>
 #include <bench/shared_library.hpp>
 #include <core/code.hpp>
@@ -54,6 +55,23 @@ void timed(const sample::context& run) {
   bench::hooks.plot("hot", "TFLOP/s", 5);
 }
 
+// Four GPUs. BAD lists the pairs that lose data, as in "01 23".
+void try_pairs(const sample::context& run) {
+  bench::pair_ledger ledger{run};
+  for (int pair = 0; pair < 16; ++pair) {
+    const int from = pair / 4;
+    const int to = pair % 4;
+    const bool bad =
+        std::strstr(std::getenv("BAD"), sample::format("{}{}", from, to).c_str()) != nullptr;
+    if (from != to) {
+      ledger.attempt(from, to, std::getenv("ADVICE"), [&] {
+        run.expect_data("a word", std::array{bad}, 1, [](std::size_t) { return false; });
+      });
+    }
+  }
+  ledger.conclude("plain memory");
+}
+
 // It reports when each phase began and ended.
 void take_a_turn(const sample::context& run) {
   const auto phase = [&](const std::string& name) {
@@ -85,6 +103,11 @@ void alone(const sample::context& run) {
     run.note("GPU {} of {}", run.device(), visible == nullptr ? "all" : visible);
   } else if (script("turns")) {
     take_a_turn(run);
+  } else if (script("pairs")) {
+    try_pairs(run);
+  } else if (script("library_fails")) {
+    bench::with_library(
+        run, "cuStandIn", [] { return "1.2"; }, [] { throw std::runtime_error{"no"}; });
   } else if (script("library")) {
     bench::find_function(bench::open_library(run, std::getenv("LIBRARY")), "cuInit");
   } else if (script("huge_default")) {
@@ -113,12 +136,10 @@ void alone(const sample::context& run) {
     const throws_on_destruction trap;
     throw std::runtime_error{"the first failure"};
   }
-  if (script("wrong_data") || script("wrong_peer_data")) {
+  if (script("wrong_data")) {
     words[7] = words[9] = 0;
   }
-  if (script("wrong_peer_data")) {
-    run.harness.suspect_peer_link = true;
-  }
+
   if (script("overrun")) {
     words.back() = 0;
   }

@@ -18,9 +18,15 @@ foreach(sample IN LISTS samples)
 endforeach()
 
 # Only machine code for Hopper gets wgmma, so a build for any other GPU would never compile it.
-add_library(wgmma_ptx OBJECT "${SHAKEDOWN_ROOT}/samples/compute/sustained_load/main.cu")
-target_link_libraries(wgmma_ptx PRIVATE Shakedown::common)
-set_target_properties(wgmma_ptx PROPERTIES CUDA_PTX_COMPILATION ON CUDA_ARCHITECTURES 90a-virtual)
-add_test(NAME sustained_load.wgmma COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/instructions.sh"
-         $<TARGET_OBJECTS:wgmma_ptx> ".*wgmma.mma_async" mma.sync.aligned.m16n8k16.row.col.f64)
-set_tests_properties(sustained_load.wgmma PROPERTIES LABELS contract TIMEOUT 120)
+function(expect_wgmma sample)
+  get_target_property(folder ${sample} SOURCE_DIR)
+  add_library(${sample}_wgmma OBJECT "${folder}/main.cu")
+  target_link_libraries(${sample}_wgmma PRIVATE Shakedown::common)
+  set_target_properties(${sample}_wgmma PROPERTIES CUDA_PTX_COMPILATION ON CUDA_ARCHITECTURES 90a-virtual)
+  add_test(NAME ${sample}.wgmma COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/instructions.sh"
+           $<TARGET_OBJECTS:${sample}_wgmma> ".*wgmma.mma_async" ${ARGN})
+  set_tests_properties(${sample}.wgmma PROPERTIES LABELS contract TIMEOUT 120)
+endfunction()
+expect_wgmma(sustained_load mma.sync.aligned.m16n8k16.row.col.f64)
+expect_wgmma(matmul_bf16 "cp.async.bulk.tensor.*multicast")
+expect_wgmma(attention setmaxnreg)

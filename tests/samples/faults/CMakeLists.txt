@@ -39,6 +39,14 @@ function(add_campaign name label program)
 endfunction()
 
 foreach(sample IN LISTS samples)
+    get_property(traits TARGET ${sample} PROPERTY SHAKEDOWN_TRAITS)
+  if("runs_cases" IN_LIST traits) # it makes thousands of calls, in no fixed order
+    add_test(NAME ${sample}.faults COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/imitate.sh"
+             $<TARGET_FILE:${sample}> $<TARGET_FILE:fault_driver>)
+    set_tests_properties(${sample}.faults PROPERTIES
+      LABELS faults TIMEOUT 300 SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu)
+    continue()
+  endif()
   get_property(steps TARGET ${sample} PROPERTY SHAKEDOWN_HOST_WAITS)
   list(TRANSFORM steps PREPEND --host-waits=)
   get_property(open_ended TARGET ${sample} PROPERTY SHAKEDOWN_OPEN_ENDED)
@@ -59,11 +67,12 @@ endfunction()
 
 foreach(sample IN LISTS samples)
   get_target_property(every_gpu ${sample} SHAKEDOWN_EVERY_GPU)
-  if(NOT every_gpu)
+    get_target_property(traits ${sample} SHAKEDOWN_TRAITS)
+  if(NOT every_gpu OR "own_transport" IN_LIST traits)
     continue()
   endif()
   get_target_property(requires ${sample} SHAKEDOWN_REQUIRES)
-  get_target_property(traits ${sample} SHAKEDOWN_TRAITS)
+
   add_simulated_program(${sample}_simulated ${sample} ${sample})
 
   foreach(peers IN ITEMS both one-way none)
@@ -77,5 +86,10 @@ foreach(sample IN LISTS samples)
     add_campaign(${sample}.simulated.${peers} simulated ${sample}_simulated ${options})
   endforeach()
 endforeach()
+
+add_test(NAME peers.kinds COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/peer_kinds.sh"
+         $<TARGET_FILE_DIR:peer_copy_simulated> $<TARGET_FILE:fault_driver>)
+set_tests_properties(peers.kinds PROPERTIES
+  LABELS simulated TIMEOUT 300 SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu)
 
 add_subdirectory(selftest)

@@ -8,6 +8,7 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <string>
@@ -87,15 +88,16 @@ bool lies_in(const void* address, const char* library) {
   return dladdr(address, &where) != 0 && std::strstr(where.dli_fname, library) != nullptr;
 }
 
-// They start the driver only for its cache, and rightly do without it. That is no call of a
-// sample's.
-bool is_a_compiler(const void* caller) {
-  return lies_in(caller, "libnvrtc.so") || lies_in(caller, "libnvJitLink.so");
+// Their calls are no sample's: they differ between versions, and many may fail without harm.
+bool is_a_library(const void* caller) {
+  return std::ranges::any_of(
+      std::array{"libnvrtc.so", "libnvJitLink.so", "libcublas", "libcufft.so", "libnccl.so"},
+      [&](const char* library) { return lies_in(caller, library); });
 }
 
 void* find_driver_symbol(void* library, const char* symbol, const void* caller) {
   void* function = real_dlsym()(library, symbol);
-  if (function == nullptr || !lies_in(function, "libcuda.so") || is_a_compiler(caller)) {
+  if (function == nullptr || !lies_in(function, "libcuda.so") || is_a_library(caller)) {
     return function;
   }
   // The runtime must see the machine as it is. peers_runtime.cpp stands in front of it instead.

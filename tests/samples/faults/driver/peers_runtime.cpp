@@ -3,6 +3,7 @@
 // That takes a program that links the shared runtime.
 #include "injector.hpp"
 #include "peers.hpp"
+#include "pretend.hpp"
 
 #include <cuda_runtime_api.h>
 
@@ -72,6 +73,24 @@ cudaError_t cudaGetDevice(int* device) {
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int device) {
   return RUNTIME(cudaGetDeviceProperties)(prop, real_ordinal(device));
+}
+
+cudaError_t cudaDeviceGetP2PAttribute(int* value, cudaDeviceP2PAttr attr, int srcDevice,
+                                      int dstDevice) {
+  if (!peers_are_simulated()) {
+    return RUNTIME(cudaDeviceGetP2PAttribute)(value, attr, srcDevice, dstDevice);
+  }
+  if (attr != cudaDevP2PAttrNativeAtomicSupported) {
+    fault::give_up("that attribute of a link is not simulated");
+  }
+  *value = the_ledger().can_access(srcDevice, dstDevice) && fault::pretends("nvlink") ? 1 : 0;
+  return cudaSuccess;
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attr, const void* func) {
+  return fault::pretends("no_code_on_" + std::to_string(current_device()))
+             ? cudaErrorNoKernelImageForDevice
+             : RUNTIME(cudaFuncGetAttributes)(attr, func);
 }
 
 cudaError_t cudaMalloc(void** devPtr, size_t size) {

@@ -1,16 +1,9 @@
 // FAULT_PRETEND makes the GPU pass for another kind. docs/faults.md lists them.
 #include "hook.hpp"
-
-#include <cstdlib>
-#include <string_view>
+#include "pretend.hpp"
 
 namespace fault {
 namespace {
-
-bool pretends(std::string_view kind) {
-  const char* value = std::getenv("FAULT_PRETEND");
-  return value != nullptr && value == kind;
-}
 
 constexpr auto attribute = [](auto next, int* value, CUdevice_attribute which, CUdevice device) {
   const CUresult status = next(value, which, device);

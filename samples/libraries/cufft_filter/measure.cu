@@ -1,0 +1,31 @@
+// What add_sample() builds: the lesson, with its library opened at run time and not linked.
+#include <bench/shared_library.hpp>
+#include <sample/sample.cuh>
+
+#if __has_include(<cufft.h>)
+
+#include <cufft.h>
+
+[[maybe_unused]] const auto named = bench::late_library.file =
+    "libcufft.so." + std::to_string(CUFFT_VER_MAJOR);
+#define cufftCreate SAMPLE_LATE(cufftCreate)
+#define cufftDestroy SAMPLE_LATE(cufftDestroy)
+#define cufftExecC2R SAMPLE_LATE(cufftExecC2R)
+#define cufftExecR2C SAMPLE_LATE(cufftExecR2C)
+#define cufftGetVersion SAMPLE_LATE(cufftGetVersion)
+#define cufftMakePlan1d SAMPLE_LATE(cufftMakePlan1d)
+#define cufftSetAutoAllocation SAMPLE_LATE(cufftSetAutoAllocation)
+#define cufftSetStream SAMPLE_LATE(cufftSetStream)
+#define cufftSetWorkArea SAMPLE_LATE(cufftSetWorkArea)
+
+#include "main.cu"
+
+#else
+
+int main(int argc, char** argv) {
+  return sample::main(argc, argv, [](const sample::context& run) {
+    run.require(false, "cuFFT's header when it is built", "no <cufft.h>");
+  });
+}
+
+#endif

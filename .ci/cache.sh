@@ -20,3 +20,12 @@ list_compile_commands() {
   cmake -S . -B build/lint -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DSHAKEDOWN_CCACHE=OFF >/dev/null
   cmake --build build/lint --target shakedown_dependencies shakedown_fatbins >/dev/null
 }
+
+# Sets `toolkit`. It is fetched again each week.
+get_newest_toolkit() {
+  toolkit=$cache/tools/toolkit
+  if [[ ! -x $toolkit/bin/tileiras || -z $(find "$toolkit" -maxdepth 0 -ctime -7) ]]; then
+    rm -rf "$toolkit"
+    tools/get_toolkit.sh "$toolkit"
+  fi
+}

@@ -46,8 +46,9 @@ def said_by(*command: str) -> str:
 class Build:
     """The flags with which clang can read each source."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, newest: Path) -> None:
         self.folder = folder.resolve()
+        self.newest = newest
         listed = json.loads((folder / "compile_commands.json").read_text())
         self.commands = {Path(one["file"]): shlex.split(one["command"]) for one in listed}
         compiler = self.cached("CMAKE_CXX_COMPILER")
@@ -77,6 +78,14 @@ class Build:
         # nvcc lets a shared variable have a constructor, which it never runs.
         (shim / "nvcc_shared.h").write_text("#undef __shared__\n#define __shared__\n")
         (shim / "nvcc_stores.h").write_text("__device__ void __stcg(uint4*, uint4);\n")
+        # Clang knows no tile code, but can read it as device code.
+        (shim / "nvcc_tiles.h").write_text(
+            "#include <cstdint>\n#include <type_traits>\n"
+            "#define __CUDACC_TILE__ 1\n#define __tile__\n#define __tile_builtin__\n"
+            "#define __tile_global__ __global__\n#pragma clang force_cuda_host_device begin\n"
+            "#include <cuda_tile.h>\n#pragma clang force_cuda_host_device end\n"
+            "#undef __tile__\n#define __tile__ __device__\n"
+        )
         # The starter refuses this build's CCCL for faults that do not change how it reads.
         (shim / "later_cccl.h").write_text(
             "#include <cuda/buffer>\n#undef CCCL_VERSION\n#define CCCL_VERSION 3004000\n"
@@ -101,10 +110,17 @@ class Build:
         text = source.read_text()
         if source.name == "measure.cu":
             text += source.with_name("main.cu").read_text()
+        lists = source.with_name("CMakeLists.txt")
+        asks = lists.read_text() if lists.exists() else ""
+        first = [f"-I{self.newest}/include/cccl"] if "MIN_CCCL" in asks else []
         extra = [flag for sign, flags in AS_NVCC.items() if sign in text for flag in flags]
         if "_image.h>" in text:
             extra += ["-isystem", str(self.folder / source.parent)]
-        return self.system + self.cuda + extra
+        if "DLPack" in asks:
+            extra += ["-isystem", self.cached("DLPack_DIR")]
+        if "<cuda_tile.h>" in text:
+            extra += ["-include", "nvcc_tiles.h", "-idirafter", str(self.newest / "include")]
+        return self.system + first + self.cuda + extra
 
 
 @functools.cache
@@ -139,12 +155,13 @@ def precompile(flags: tuple[str, ...], stem: Path) -> Path:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help="has compile_commands.json")
+    parser.add_argument("--newest", type=Path, required=True, help="the newest CUDA Toolkit")
     parser.add_argument("--passed", type=Path, required=True, help="where passes are remembered")
     parser.add_argument("--shallow", action="store_true", help="bound the static analyzer")
     parser.add_argument("files", type=Path, nargs="+")
     options = parser.parse_args()
     options.passed.mkdir(parents=True, exist_ok=True)
-    build = Build(options.build)
+    build = Build(options.build, options.newest)
     version = said_by("clang-tidy", "--version")
     sources = [file for file in options.files if file.suffix in (".cpp", ".cu")]
     # A benchmark includes its lesson, so that is checked with it.

@@ -45,9 +45,9 @@ function(_shakedown_check_traits sample traits)
     host_fills_pool  # its kernels and copies read what the host wrote to a pinned pool
     device_launches  # its kernels launch kernels
     opens_every_gpu  # a library of its own makes a context on each GPU, so the others are hidden
-        runs_cases       # it is a table of cases, whose children may crash or leak
+    runs_cases       # it is a table of cases, whose children may crash or leak
     own_transport    # a library moves its data between GPUs, so it cannot run on simulated peers
-    staged_copies)    # its copies between GPUs are just as right without peer access
+    staged_copies)   # its copies between GPUs are just as right without peer access
   foreach(trait IN LISTS traits)
     if(NOT trait IN_LIST known)
       _shakedown_refuse_word(${sample} TRAITS "${trait}" "${known}")

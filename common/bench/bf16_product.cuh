@@ -27,7 +27,7 @@ public:
              Matrix<const bf16>{b_.data(), n, k, padded(k)},
              Matrix<bf16>{reinterpret_cast<bf16*>(c.data()), m, n, pitch});
     c.expect(sample::format("the bits of the {} x {} x {} product", m, n, k),
-             sample::pure{[&, columns = std::size_t(n)](std::size_t i) {
+             sample::pure{[&, columns = static_cast<std::size_t>(n)](std::size_t i) {
                return i % pitch < columns ? std::bit_cast<std::uint16_t>(__nv_bfloat16_raw(
                                                 bf16{exact_((i / pitch * columns) + (i % pitch))}))
                                           : static_cast<std::uint16_t>(c.fill * 0x0101);

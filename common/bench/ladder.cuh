@@ -42,7 +42,7 @@ public:
 
   /// For what is only compared with the rungs, and so cannot be the best.
   template <class Work>
-  std::vector<double> beside(const std::string& name, const Work& work) const {
+  std::vector<double> beside(const std::string& name, const Work& work) {
     run_.step("Time {}", name);
     gpu_timer timer;
     problem_.expect(repeated<Work>{work, timer});

@@ -18,6 +18,7 @@ inline std::vector<cuda::device_ref> usable_gpus(const sample::context& run) {
     if (run.harness.is_mig_instance(gpu.get())) {
       continue;
     }
+    run.step("Look at GPU {}", gpu.get());
     const sample::current_device scope{gpu};
     cudaFuncAttributes loaded{};
     const cudaError_t status = cudaFuncGetAttributes(&loaded, sample::this_program.kernel);
@@ -55,11 +56,16 @@ inline bool is_nvlink(const gpu_pair& pair) {
   return atomics != 0;
 }
 
-/// Enough words that a lap takes half a millisecond or more, and far longer than starting it.
-inline std::size_t words_to_time(const sample::context& run, const std::vector<gpu_pair>& pairs,
-                                 unsigned buffers) {
-  const std::size_t bytes = std::ranges::all_of(pairs, is_nvlink) ? 256'000'012 : 32'000'012;
-  return run.elements<unsigned>({.device = buffers, .host = 1, .default_bytes = bytes});
+/// For each pair, enough words that a lap takes half a millisecond or more, and far longer than
+/// starting it.
+inline auto words_to_time(const sample::context& run, const std::vector<gpu_pair>& pairs,
+                          unsigned buffers) {
+  const auto words = [&](std::size_t bytes) {
+    return run.elements<unsigned>({.device = buffers, .host = 1, .default_bytes = bytes});
+  };
+  const std::size_t slow = words(32'000'012);
+  const std::size_t fast = std::ranges::any_of(pairs, is_nvlink) ? words(256'000'012) : slow;
+  return [=](cuda::device_ref a, cuda::device_ref b) { return is_nvlink({a, b}) ? fast : slow; };
 }
 
 /// Try plain memory first: if only pools then fail, the link is not at fault.

@@ -14,15 +14,16 @@ struct product_shape {
   [[nodiscard]] std::size_t operations() const { return 2ULL * m * n * k; }
 };
 
-/// Sides near the root of `elements`, which differ from each other and which no tile divides.
+/// Sides near the root of `elements`, which differ from each other and which no tile divides. They
+/// stop growing at 4099, since the work grows faster than the memory.
 inline product_shape ragged_shape(std::size_t elements) {
-  const int side = static_cast<int>(std::sqrt(elements)) | 1;
+  const int side = std::min(static_cast<int>(std::sqrt(elements)) | 1, 4099);
   return {side, side + (side / 16 * 2), side + (side / 32 * 2)};
 }
 
-/// The root of `elements`, rounded up to a multiple of 256.
+/// The root of `elements`, rounded up to a multiple of 256, and at most 8192.
 inline product_shape square_shape(std::size_t elements) {
-  const int side = cuda::round_up(static_cast<int>(std::sqrt(elements)), 256);
+  const int side = std::min(cuda::round_up(static_cast<int>(std::sqrt(elements)), 256), 8192);
   return {side, side, side};
 }
 
@@ -43,13 +44,13 @@ struct operand {
   }
 };
 
-/// Whole numbers up to 127 use every bit of a BF16's fraction. A sum of 100,000 such products is
-/// still ten standard deviations below 2^24, so it is exact in a float.
+/// Whole numbers up to 255 use every bit of a BF16's fraction. A sum of 8192 such products has a
+/// standard deviation of under an eighth of 2^24, so it is exact in a float.
 class exact_product {
 public:
-  exact_product(const sample::context& run, product_shape shape, unsigned number)
-      : shape_{shape}, a_{run.pattern(2 * number), 127}, b_{run.pattern((2 * number) + 1), 127},
-        sums_(std::size_t(shape.m) * shape.n) {
+  exact_product(const sample::context& run, product_shape shape, std::uint64_t number)
+      : shape_{shape}, a_{run.pattern(2 * number), 255}, b_{run.pattern((2 * number) + 1), 255},
+        sums_(1UL * shape.m * shape.n) {
     const std::size_t k = shape.k;
     const std::vector<std::int16_t> a = take(a_, shape.m * k);
     const std::vector<std::int16_t> b = take(b_, shape.n * k);
@@ -73,7 +74,8 @@ public:
     return {b_, depth(), depth(), pitch};
   }
   [[nodiscard]] operand b_by_rows() const {
-    return {b_, depth(), std::size_t(shape_.n), std::size_t(shape_.n), true};
+    const std::size_t n = shape_.n;
+    return {b_, depth(), n, n, true};
   }
 
   [[nodiscard]] float operator()(std::size_t index) const {
@@ -85,7 +87,8 @@ private:
 
   static std::vector<std::int16_t> take(whole_numbers values, std::size_t count) {
     std::vector<std::int16_t> all(count);
-    std::ranges::generate(all, [&, i = 0UL]() mutable { return std::int16_t(values(i++)); });
+    std::ranges::generate(
+        all, [&, i = 0UL]() mutable { return static_cast<std::int16_t>(values(i++)); });
     return all;
   }
 

@@ -525,6 +525,9 @@ inline constexpr std::array code_table{
     code_row{"load_error", code_group::sample, severity::error, blame::run,
              "A library that the sample opens is damaged, or is not the one that its name says.",
              "Find it with ldconfig -p and LD_LIBRARY_PATH, then reinstall its package."},
+    code_row{"timeout:collective", code_group::sample, severity::error, blame::machine,
+             "A link between these GPUs carries nothing, or one of them has stopped.",
+             "Run peer_kernel_access, which names the pair, and this again with NCCL_DEBUG=INFO."},
     code_row{"library_error", code_group::sample, severity::error, blame::run,
              "A library that the sample calls failed. It may not suit this GPU or driver.",
              "Run vector_add. If that passes, see which copy is loaded with LD_DEBUG=libs, and "

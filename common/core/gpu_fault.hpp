@@ -7,7 +7,8 @@ namespace core {
 /// After such an error, every later call in that context fails too.
 constexpr bool is_gpu_fault(int error) {
   return error == cudaErrorECCUncorrectable || error == cudaErrorNvlinkUncorrectable ||
-         error == cudaErrorIllegalAddress || error == cudaErrorLaunchTimeout ||
+         error == cudaErrorContained || error == cudaErrorIllegalAddress ||
+         error == cudaErrorLaunchTimeout ||
          (cudaErrorHardwareStackError <= error && error <= cudaErrorLaunchFailure);
 }
 

@@ -89,9 +89,15 @@ std::uint64_t free_device_memory(int current, bool on_every_device) {
     if (ordinal == current || (on_every_device && !is_mig_instance(ordinal))) {
       std::size_t free = 0;
       std::size_t total = 0;
-      check(cudaSetDevice(ordinal), "cudaSetDevice");
-      check(cudaMemGetInfo(&free, &total), "cudaMemGetInfo");
-      least = std::min(least, free);
+      check(cudaSetDevice(ordinal), core::format("cudaSetDevice({})", ordinal));
+      check(cudaMemGetInfo(&free, &total), core::format("cudaMemGetInfo on GPU {}", ordinal));
+      cudaFuncAttributes loaded{};
+      if (ordinal != current && cudaFuncGetAttributes(&loaded, sample::this_program.kernel) ==
+                                    cudaErrorNoKernelImageForDevice) {
+        cudaGetLastError(); // it will be left out
+      } else {
+        least = std::min(least, free);
+      }
     }
   }
   check(cudaSetDevice(current), "cudaSetDevice");

@@ -39,6 +39,9 @@ session::session(const identity& self, runner::options chosen,
   seed = options.seed;
   flags = options.flags;
   own_output();
+  if (options.json) { // what a library prints, such as NCCL's banner, must not spoil the result
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+  }
 }
 
 void session::print(const std::string& line) const {

@@ -1,6 +1,7 @@
 """The benchmark's table and the plot's input, over programs that print figures chosen here."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ from harness import ROOT, Done
 
 sys.path.insert(0, str(ROOT / "tools/benchmark"))
 import benchmark
+import ladders
 import plot_sweep
 
 
@@ -79,6 +81,30 @@ def test_a_program_that_fails_gives_no_table(samples: Path) -> None:
     done = script("benchmark.py", "--bin", samples)
     assert (done.returncode, done.stdout) == (1, "")
     assert "batched_copy exited with 1" in done.stderr
+
+
+def test_each_ladder_stands_beside_its_peers(tmp_path: Path) -> None:
+    for lesson in ["roofline", *ladders.LADDERS]:
+        metrics = {"best": {"value": 30}} | (
+            {"cub": {"value": 40}} if lesson == "reduction" else {}
+        )
+        program(tmp_path / lesson, {"device": {"name": "A GPU"}, "metrics": metrics})
+    program(tmp_path / "attention", {"device": None, "metrics": {}}, code=77)
+    python = program(tmp_path / "python", {"matmul_bf16.cuBLAS": 60, "attention.cuDNN": 1})
+    table = script("ladders.py", "--bin", tmp_path, "--pytorch", python).stdout
+    assert "| reduction | 30 GB/s | CUB, 40 | 0.75 |" in table
+    assert "| tile_matmul | 30 TFLOP/s | matmul_bf16, 30; cuBLAS, 60 | 1.00; 0.50 |" in table
+    assert "attention" not in table
+
+    program(tmp_path / "softmax", {"status": "mismatch"}, code=1)
+    done = script("ladders.py", "--bin", tmp_path)
+    assert (done.returncode, done.stdout) == (1, "")
+
+
+@pytest.mark.parametrize("lesson", ladders.LADDERS)
+def test_the_script_knows_each_rung(lesson: str) -> None:
+    source = (ROOT / "samples/tuning" / lesson / "measure.cu").read_text()
+    assert re.findall(r'climb\("(\w+)"', source) == ladders.LADDERS[lesson].rungs.split()
 
 
 def test_a_sweep_is_put_in_order_of_size() -> None:

@@ -66,12 +66,12 @@ ROWS = [
 ]
 
 
-def run_json(command: list[str]) -> tuple[Any, float]:
+def run_json(command: list[str], may_skip: bool = False) -> tuple[Any, float]:
     """The program's JSON and its wall time."""
     start = time.monotonic()
     try:
         end = subprocess.run(command, capture_output=True, text=True, timeout=900, check=False)
-        if end.returncode != 0:
+        if end.returncode != 0 and not (may_skip and end.returncode == 77):
             sys.exit(f"{command[0]} exited with {end.returncode}:\n{end.stderr or end.stdout}")
         return json.loads(end.stdout), time.monotonic() - start
     except (OSError, ValueError, subprocess.TimeoutExpired) as problem:

@@ -24,7 +24,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 def whole_numbers(kind: torch.dtype, *shape: int) -> torch.Tensor:
     """The lessons' kind of data, since a GPU's speed depends on how many bits change."""
-    return torch.randint(-127, 128, shape, device="cuda").to(kind)
+    return torch.randint(-255, 256, shape, device="cuda").to(kind)
 
 
 def softmax() -> float:
@@ -39,7 +39,7 @@ def product(kind: torch.dtype) -> float:
 
 
 def attention(backend: SDPBackend) -> float:
-    arrays = [whole_numbers(torch.bfloat16, 4, 16, 4096, 128) / 64 for _ in range(3)]
+    arrays = [whole_numbers(torch.bfloat16, 4, 16, 4096, 128) / 128 for _ in range(3)]
     with sdpa_kernel(backend):
         taken = seconds(lambda: torch.nn.functional.scaled_dot_product_attention(*arrays))
     return 4 * 64 * 4096**2 * 128 / taken / 1e12

@@ -55,11 +55,23 @@ def _how_it_works(source: str, text: str) -> tuple[str, dict[str, str]]:
     return markdown.outside_code(item, take, text), beside
 
 
+def _taught_headers(lesson: Lesson) -> list[str]:
+    """The rungs of a ladder, and a header that is named after its lesson."""
+    return [name for name in lesson.files if name[0].isdigit() or name == f"{lesson.name}.cuh"]
+
+
 def _code(lesson: Lesson, how: str | None, steps: str, unfolded: bool) -> list[str]:
     """Diagrams go above the code. Steps that happen in another file follow it."""
     source = lesson.files["main.cu"]
     above, names = _how_it_works(source, how or "")
-    diagrams, beside = [], {}
+    diagrams, beside, headers = [], {}, []
+    for name in _taught_headers(lesson):
+        above, explained = _how_it_works(lesson.files[name], above)
+        headers += [
+            f"({label_of(lesson, name)})=\n### `{name}`",
+            listing.listing(lesson.files[name], {}, explained, unfolded),
+        ]
+    main = f"({label_of(lesson, 'main.cu')})=\n"
 
     def take(found: re.Match[str]) -> str:
         if found["diagram"]:
@@ -79,8 +91,10 @@ def _code(lesson: Lesson, how: str | None, steps: str, unfolded: bool) -> list[s
     heading = HOW if how and not above.strip() else "The code"
     return [
         f"## {HOW}\n\n{above}" if above.strip() else "",
-        f"({label_of(lesson, 'main.cu')})=\n## {heading}",
+        f"{'' if headers else main}## {heading}",
         *diagrams,
+        *headers,
+        f"{main}### `main.cu`" if headers else "",
         markdown.unsearched(
             f"This is `main.cu`{order}. The dim lines belong to [the test harness]({reading})."
         ),
@@ -140,7 +154,7 @@ def _references(lesson: Lesson) -> list[str]:
 def _other_files(lesson: Lesson) -> list[str]:
     parts = ["## The other files"]
     for name, text in lesson.files.items():
-        if name not in ("main.cu", "README.md"):
+        if name not in ("main.cu", "README.md", *_taught_headers(lesson)):
             label = f"({label_of(lesson, name)})="
             parts += _folded(name, label, markdown.fence(language_of(name), text))
     return parts

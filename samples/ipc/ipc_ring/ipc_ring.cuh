@@ -84,15 +84,24 @@ protected:
   // The host waits, since a stream that waited for a dead process's event might never go on.
   [[nodiscard]] bytes await_slot(std::size_t size) const {
     const std::size_t slot = passed_ % shape_.slots;
-    for (bool done = false; !done;) {
-      done = theirs_[slot].is_done();
-      pollfd peer{socket_.get(), POLLRDHUP, 0};
-      const timespec pause{0, done ? 0 : 10'000};
-      if (ppoll(&peer, 1, &pause, nullptr) > 0) {
-        throw peer_gone{};
+    for (long pause = 0; !has_hung_up({0, pause}); pause = 10'000) {
+      if (theirs_[slot].is_done()) {
+        return slot_at(slot).first(size);
       }
     }
-    return slot_at(slot).first(size);
+    throw peer_gone{};
+  }
+
+  [[nodiscard]] bool has_hung_up(timespec patience) const {
+    pollfd peer{socket_.get(), POLLRDHUP, 0};
+    return ppoll(&peer, 1, &patience, nullptr) > 0;
+  }
+
+  // An end that leaves early gives the other a moment to stop using what is about to be freed.
+  void take_leave() const {
+    if (!finished_ && shutdown(socket_.get(), SHUT_WR) == 0) {
+      static_cast<void>(has_hung_up({1, 0}));
+    }
   }
 
   [[nodiscard]] bytes slot_at(std::size_t slot) const {
@@ -104,6 +113,7 @@ protected:
   layout shape_{};
   std::byte* first_ = nullptr;
   std::size_t passed_ = 0;
+  bool finished_ = false;
   std::vector<cuda::event> ours_, theirs_;
 };
 
@@ -127,6 +137,8 @@ public:
     exchange_events(stream.device());
   }
 
+  ~producer() { take_leave(); }
+
   /// The slot to fill next. It blocks while the ring is full. Call it once for each publish().
   [[nodiscard]] bytes acquire() {
     return passed_ < shape_.slots ? slot_at(passed_) : await_slot(receive<std::size_t>());
@@ -145,6 +157,7 @@ public:
     send(the_end);
     while (receive<std::size_t>() != the_end) {
     }
+    finished_ = true;
   }
 
 private:
@@ -170,6 +183,11 @@ public:
     exchange_events(stream.device());
   }
 
+  ~consumer() {
+    import_.reset();
+    take_leave();
+  }
+
   /// Blocks for the next batch. It gives nothing after the last, and must not be called again.
   [[nodiscard]] std::optional<bytes> next() {
     if (const auto size = receive<std::size_t>(); size != the_end) {
@@ -178,6 +196,7 @@ public:
     import_.reset(); // an importer must free before the exporter does
     stream_.sync();
     send(the_end);
+    finished_ = true;
     return std::nullopt;
   }
 

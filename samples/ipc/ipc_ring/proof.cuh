@@ -73,8 +73,8 @@ public:
     const std::vector<unsigned> all = run_.pattern(0).take(plan_.words + (64 * plan_.batches));
     std::vector<unsigned> wanted(plan_.words, out_.fill * 0x01010101U);
     for (std::size_t number = 0; number < plan_.batches; ++number) {
-      std::transform(
-          wanted.begin(), wanted.end(), &all[64 * number], wanted.begin(),
+      std::ranges::transform(
+          wanted, std::span{all}.subspan(64 * number), wanted.begin(),
           [=](unsigned value, unsigned word) { return (of_digest * value) + (of_word * word); });
     }
     out_.expect("the digest of all the batches", [&](std::size_t i) { return wanted[i]; });

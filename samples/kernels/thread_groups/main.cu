@@ -64,13 +64,14 @@ void thread_groups(const sample::context& run) {
   const auto expect = [&](auto kernel, std::size_t size, auto counts) {
     const sample::output<unsigned> out{run, stream, pool.as_ref(), n};
     cuda::launch(stream, config, kernel, in, out.span());
-    out.expect(sample::format("the sums within {} threads", size), [&](std::size_t i) {
-      unsigned sum = 0;
-      for (std::size_t j = i / size * size; j < n && j / size == i / size; ++j) {
-        sum += counts(i, j) ? host[j] : 0;
-      }
-      return sum;
-    });
+    out.expect(sample::format("the sums within {} threads", size), sample::pure{[&](std::size_t i) {
+                 unsigned sum = 0;
+                 const std::size_t first = i / size * size;
+                 for (std::size_t j = first; j < std::min(first + size, n); ++j) {
+                   sum += counts(i, j) ? host[j] : 0;
+                 }
+                 return sum;
+               }});
   };
   run.step("1. Reduce over tiles of 8 and of 32");
   expect(tile_sums<8>, 8, [](auto, auto) { return true; });

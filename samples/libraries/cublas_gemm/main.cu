@@ -26,12 +26,14 @@ auto make(cublasStatus_t (*destroy)(Handle), auto create, auto... arguments) {
 // cuBLAS reads a matrix that is stored by rows as its transpose.
 template <class T>
 auto transposed(int rows, int columns) {
+  static_assert(std::is_same_v<T, float> || std::is_same_v<T, __half>);
   const cudaDataType type = std::is_same_v<T, float> ? CUDA_R_32F : CUDA_R_16F;
   return make(cublasLtMatrixLayoutDestroy, cublasLtMatrixLayoutCreate, type, columns, rows,
               columns);
 }
 
-// c = a b, plus the bias in each row. a is m x k and b is k x n, and all are stored by rows.
+// c = a b, plus the bias in each row. a is m x k and b is k x n, and all are stored by rows. Each
+// starts at a multiple of 256 bytes, as a buffer does. The stream's GPU must be the current device.
 template <class T>
 void multiply(cublasLtHandle_t library, cuda::stream_ref stream, cuda::device_memory_pool_ref pool,
               const T* a, const T* b, const float* bias, float* c, int m, int n, int k) {
@@ -75,10 +77,10 @@ void prove(const sample::context& run, cublasLtHandle_t library, bench::product_
   const bench::whole_numbers offsets{run.pattern(sizeof(T) / 2), 1000};
   cuda::device_memory_pool pool{cuda::devices[run.device()]};
   const cuda::stream stream{cuda::devices[run.device()]};
-  const bench::input<T> a{stream, pool.as_ref(), std::size_t(m) * k, exact.a(k)};
-  const bench::input<T> b{stream, pool.as_ref(), std::size_t(k) * n, exact.b_by_rows()};
-  const bench::input<float> bias{stream, pool.as_ref(), std::size_t(n), offsets};
-  const sample::output<float> c{run, stream, pool.as_ref(), std::size_t(m) * n};
+  const bench::input<T> a{stream, pool.as_ref(), 1UL * m * k, exact.a(k)};
+  const bench::input<T> b{stream, pool.as_ref(), 1UL * k * n, exact.b_by_rows()};
+  const bench::input<float> bias{stream, pool.as_ref(), 1UL * n, offsets};
+  const sample::output<float> c{run, stream, pool.as_ref(), 1UL * m * n};
   multiply(library, stream, pool.as_ref(), a.data(), b.data(), bias.data(), c.data(), m, n, k);
   c.expect(sample::format("the {} x {} x {} product", m, n, k),
            [&](std::size_t i) { return exact(i) + offsets(i % shape.n); });

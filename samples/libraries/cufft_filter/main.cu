@@ -58,6 +58,7 @@ __global__ void multiply(cuda::std::span<cufftComplex> spectrum, const cufftComp
   }
 }
 
+// The stream's GPU must be the current device.
 class filter {
 public:
   filter(cuda::stream_ref stream, pool_ref pool, floats taps, std::size_t samples)
@@ -93,9 +94,9 @@ private:
   int length_;
   plan forward_{stream_, pool_, length_, CUFFT_R2C};
   plan inverse_{stream_, pool_, length_, CUFFT_C2R};
-  cuda::device_buffer<float> padded_{stream_, pool_, std::size_t(length_), cuda::no_init};
-  cuda::device_buffer<cufftComplex> spectrum_{stream_, pool_, std::size_t(bins()), cuda::no_init};
-  cuda::device_buffer<cufftComplex> response_{stream_, pool_, std::size_t(bins()), cuda::no_init};
+  cuda::device_buffer<float> padded_{stream_, pool_, 1UL * length_, cuda::no_init};
+  cuda::device_buffer<cufftComplex> spectrum_{stream_, pool_, 1UL * bins(), cuda::no_init};
+  cuda::device_buffer<cufftComplex> response_{stream_, pool_, 1UL * bins(), cuda::no_init};
 };
 
 // The test.

@@ -12,82 +12,102 @@
 
 #include <chrono>
 #include <thread>
+#include <utility>
+
+bool is_fine(ncclResult_t status) {
+  return status == ncclSuccess || status == ncclInProgress;
+}
 
 void check(ncclResult_t status) {
-  if (status != ncclSuccess && status != ncclInProgress) {
+  if (!is_fine(status)) {
     throw std::runtime_error{std::string{ncclGetErrorString(status)} + ": " +
                              ncclGetLastError(nullptr)};
   }
 }
 
-// One thread drives every GPU. Each is a rank, with a stream and a communicator.
+struct too_late : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
+// One thread drives every GPU. Each is a rank, with a stream and a communicator. After an error
+// the team is aborted, and cannot be used again.
 struct team {
   std::vector<cuda::stream> streams;
   // Destroying one would wait for its peers. Aborting does not, and frees it just as well.
   std::vector<std::unique_ptr<ncclComm, ncclResult_t (*)(ncclComm_t)>> ranks;
   std::chrono::seconds patience{45};
 
+  // It leaves the first GPU as the current device.
   explicit team(const std::vector<cuda::device_ref>& gpus) {
+    for (const cuda::device_ref gpu : gpus) {
+      streams.emplace_back(gpu);
+    }
     ncclUniqueId id{};
     check(ncclGetUniqueId(&id));
     std::vector<ncclComm_t> made(gpus.size());
     std::vector<ncclConfig_t> settings(gpus.size(), ncclConfig_t NCCL_CONFIG_INITIALIZER);
-    check(ncclGroupStart()); // or the first rank's call would wait for the others
-    for (std::size_t rank = 0; rank < gpus.size(); ++rank) {
-      streams.emplace_back(gpus[rank]);
-      if (const cudaError_t status = cudaSetDevice(gpus[rank].get()); status != cudaSuccess) {
-        throw cuda::cuda_error{status, cudaGetErrorName(status)};
-      }
+    const ncclResult_t status = for_all_ranks([&](int rank) {
       settings[rank].blocking = 0;
-      check(ncclCommInitRankConfig(&made[rank], static_cast<int>(gpus.size()), id,
-                                   static_cast<int>(rank), &settings[rank]));
-    }
-    const ncclResult_t ended = ncclGroupEnd();
+      return cudaSetDevice(gpus[rank].get()) != cudaSuccess
+                 ? ncclUnhandledCudaError
+                 : ncclCommInitRankConfig(&made[rank], static_cast<int>(gpus.size()), id, rank,
+                                          &settings[rank]);
+    });
+    cudaSetDevice(gpus[0].get());
     for (ncclComm_t one : made) {
       ranks.emplace_back(one, ncclCommAbort);
     }
-    check(ended);
-    until([](std::size_t) { return true; });
+    finish(status, false);
   }
 
-  void sum(const std::vector<unsigned*>& in, const std::vector<unsigned*>& out,
-           std::size_t count) const {
-    check(ncclGroupStart());
-    for (std::size_t rank = 0; rank < ranks.size(); ++rank) {
-      check(ncclAllReduce(in[rank], out[rank], count, ncclUint32, ncclSum, ranks[rank].get(),
-                          streams[rank].get()));
-    }
-    check(ncclGroupEnd());
-    until([](std::size_t) { return true; }); // only then is it in the streams
+  // Before NCCL 2.23, the ranks write straight into each other's buffers, which a pool forbids.
+  void sum(const std::vector<unsigned*>& in, const std::vector<unsigned*>& out, std::size_t count) {
+    const auto queue = [&](int rank) {
+      return ncclAllReduce(in[rank], out[rank], count, ncclUint32, ncclSum, ranks.at(rank).get(),
+                           streams[rank].get());
+    };
+    finish(for_all_ranks(queue), false); // only then is it in the streams
   }
 
   // Use this in place of sync(), which could wait for ever.
-  void wait() const {
-    until([&](std::size_t rank) { return streams[rank].is_done(); });
+  void wait() { finish(ncclSuccess, true); }
+
+private:
+  // Outside a group, the first rank's call would wait for the others. A group must always be ended.
+  ncclResult_t for_all_ranks(const std::function<ncclResult_t(int)>& call) const {
+    ncclResult_t status = ncclGroupStart();
+    for (int rank = 0; std::cmp_less(rank, streams.size()) && is_fine(status); ++rank) {
+      status = call(rank);
+    }
+    const ncclResult_t ended = ncclGroupEnd();
+    return is_fine(status) ? ended : status;
   }
 
-  // Waits until no rank has a call in progress, and done(rank) holds for each.
-  void until(const std::function<bool(std::size_t)>& done) const {
+  // It asks every rank each time, since one rank's failure is what keeps the others waiting.
+  void finish(ncclResult_t status, bool also_streams) try {
+    check(status);
     const auto deadline = std::chrono::steady_clock::now() + patience;
-    for (std::size_t rank = 0; rank < ranks.size(); std::this_thread::yield()) {
-      ncclResult_t state = ncclSuccess;
-      for (const auto& any : ranks) { // one rank's failure is what keeps another waiting
-        ncclResult_t its = ncclSuccess;
-        check(ncclCommGetAsyncError(any.get(), &its));
-        check(its);
-        state = its == ncclSuccess ? state : its;
+    for (std::string busy = "all"; !busy.empty(); std::this_thread::yield()) {
+      busy.clear();
+      for (std::size_t rank = 0; rank < streams.size(); ++rank) {
+        check(ncclCommGetAsyncError(ranks.at(rank).get(), &status));
+        check(status);
+        if (status == ncclInProgress || (also_streams && !streams[rank].is_done())) {
+          busy += ' ' + std::to_string(streams[rank].device().get());
+        }
       }
-      if (state == ncclSuccess && done(rank)) {
-        ++rank;
-      } else if (std::chrono::steady_clock::now() > deadline) {
-        throw std::runtime_error{"rank " + std::to_string(rank) + " did not finish in time"};
+      if (!busy.empty() && std::chrono::steady_clock::now() > deadline) {
+        throw too_late{"NCCL had not finished in time on these GPUs:" + busy};
       }
     }
+  } catch (...) {
+    ranks.clear(); // which ends its kernels, before any buffer of theirs is freed
+    throw;
   }
 };
 
 // The test.
-void nccl_all_reduce(const sample::context& run) {
+void nccl_all_reduce(const sample::context& run) try {
   proof::keep_to_this_host();
   int number = 0;
   const auto version = [&] {
@@ -95,7 +115,7 @@ void nccl_all_reduce(const sample::context& run) {
     return std::to_string(number);
   };
   bench::with_library(run, "NCCL", version, [&] {
-    run.require(number >= 21900, "NCCL 2.19 or newer", std::to_string(number));
+    run.require(number >= 22300, "NCCL 2.23 or newer", std::to_string(number));
     const std::vector<cuda::device_ref> gpus = bench::usable_gpus(run);
     const std::size_t n = run.elements<unsigned>({.device = 2, .host = 1});
 
@@ -105,14 +125,13 @@ void nccl_all_reduce(const sample::context& run) {
     run.step("2. On each rank a kernel writes, NCCL sums, and a kernel triples the sum");
     const proof::shares shares{run, all, n, 0};
     all.sum(shares.side(0), shares.side(1), n);
-    for (std::size_t rank = 0; rank < gpus.size(); ++rank) {
-      cuda::launch(all.streams[rank], sample::distribute<256>(n), sample::triple{},
-                   cuda::std::span{shares.side(1)[rank], n});
-    }
+    shares.triple();
     all.wait();
     shares.expect(3);
     proof::then(run, all);
   });
+} catch (const too_late& late) {
+  throw sample::failure{"timeout:collective", late.what()};
 }
 
 int main(int argc, char** argv) {

@@ -24,7 +24,6 @@ inline void keep_to_this_host() {
     setenv(name, value, 1);
   }
   unsetenv("NCCL_COMM_ID");
-  setenv("NCCL_DEBUG_FILE", "/dev/stderr", 0); // its default would mix with --json
 }
 
 struct total {
@@ -37,7 +36,7 @@ struct total {
     for (std::size_t rank = 0; rank < ranks; ++rank) {
       sum += data((rank * n) + i);
     }
-    return factor * sum;
+    return 3 * factor * sum;
   }
 };
 
@@ -62,15 +61,25 @@ public:
       auto& in = inputs_.emplace_back(stream, pool, n, cuda::no_init);
       outputs_.emplace_back(run, stream, pool, n);
       cuda::launch(stream, sample::distribute<256>(n), write_share{}, data_, first, in);
+      // Loading a kernel at its first launch can wait for NCCL's, so that must not be later.
+      cuda::launch(stream, sample::distribute<256>(n), sample::triple{}, in);
     }
   }
 
   [[nodiscard]] std::vector<unsigned*> side(unsigned which) const {
     std::vector<unsigned*> all;
+    all.reserve(inputs_.size());
     for (std::size_t rank = 0; rank < inputs_.size(); ++rank) {
       all.push_back(which == 0 ? inputs_[rank].data() : outputs_[rank].data());
     }
     return all;
+  }
+
+  void triple() const {
+    for (std::size_t rank = 0; rank < outputs_.size(); ++rank) {
+      cuda::launch(all_.streams[rank], sample::distribute<256>(n_), sample::triple{},
+                   outputs_[rank].span());
+    }
   }
 
   /// Side 1 must be `factor` times the sum of the shares.

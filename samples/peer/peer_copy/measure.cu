@@ -105,12 +105,13 @@ void time_link(const sample::context& run, const std::string& kind, side first, 
 
 void measure(const sample::context& run) {
   const auto pairs = bench::gpu_pairs(run);
-  const std::size_t lane = cuda::round_up(bench::words_to_time(run, pairs, 2) + sample::guard, 128);
+  const auto words_for = bench::words_to_time(run, pairs, 2);
   for (const auto kind : {bench::memory::plain, bench::memory::pool}) {
     const char* name = kind == bench::memory::plain ? "plain" : "pool";
     bench::each_pair(run, pairs, kind, [&](cuda::device_ref from, cuda::device_ref to) {
       run.step("3. Time a ping-pong in {} memory, from GPU {} to GPU {}", name, from.get(),
                to.get());
+      const std::size_t lane = cuda::round_up(words_for(from, to) + sample::guard, 128);
       with_sides(kind, from, to, 2 * lane, [&](side a, side b) { time_link(run, name, a, b); });
     });
   }

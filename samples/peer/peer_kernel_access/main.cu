@@ -58,9 +58,10 @@ void load_and_store(cuda::stream_ref here, words local, cuda::stream_ref there, 
 // The test.
 // Calls work(here, local, there, remote, data) for each pair, once `remote` holds `data`.
 void with_each_pair(const sample::context& run, const std::vector<bench::gpu_pair>& pairs,
-                    bench::memory kind, const char* step, std::size_t n, const auto& work) {
+                    bench::memory kind, const char* step, const auto& words_for, const auto& work) {
   bench::each_pair(run, pairs, kind, [&](cuda::device_ref from, cuda::device_ref to) {
     run.step("{}: GPU {} uses that of GPU {}", step, from.get(), to.get());
+    const std::size_t n = words_for(from, to);
     const cuda::stream here{from};
     const cuda::stream there{to};
     const auto use = [&](words near, words far) {
@@ -77,7 +78,9 @@ void with_each_pair(const sample::context& run, const std::vector<bench::gpu_pai
 }
 
 void peer_kernel_access(const sample::context& run) {
-  const std::size_t n = run.elements<unsigned>({.device = 1, .host = 1});
+  const auto n = [words = run.elements<unsigned>({.device = 1, .host = 1})](auto...) {
+    return words;
+  };
   const auto pairs = bench::gpu_pairs(run, true);
   run.require(!pairs.empty(), "two GPUs with peer access", "none");
   const auto prove = [](cuda::stream_ref here, auto local, cuda::stream_ref there, auto remote,

@@ -53,7 +53,7 @@ void time_kernels(const sample::context& run, const std::string& kind, cuda::str
 
 void measure(const sample::context& run) {
   const auto pairs = bench::gpu_pairs(run, true);
-  const std::size_t n = bench::words_to_time(run, pairs, 1);
+  const auto n = bench::words_to_time(run, pairs, 1);
   with_each_pair(run, pairs, bench::memory::plain, "3. Time plain memory", n,
                  std::bind_front(time_kernels, run, "plain"));
   with_each_pair(run, pairs, bench::memory::pool, "3. Time pool memory", n,

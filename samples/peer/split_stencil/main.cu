@@ -83,11 +83,12 @@ struct part {
   }
 };
 
-// The first copy must be filled in each `edges` stream. The result is ready there too, in the copy
-// steps % 2. The host never waits.
+// The first copy must be filled in each `edges` stream. The result is in the copy steps % 2. The
+// host waits only at the end, when no part may be touched until its neighbours have done with it.
 void advance(std::deque<part>& parts, int steps) {
   for (int step = 0; step < steps; ++step) {
-    for (part& one : parts) { // all are recorded first, so that each wait is for the step before
+    for (const part& one :
+         parts) { // all are recorded first, so that each wait is for the step before
       one.edges_done.record(one.edges);
     }
     for (std::size_t i = 0; i < parts.size(); ++i) {
@@ -97,7 +98,8 @@ void advance(std::deque<part>& parts, int steps) {
     }
   }
   for (const part& one : parts) {
-    one.edges.wait(one.interior_done);
+    one.edges.sync();
+    one.interior.sync();
   }
 }
 
@@ -141,7 +143,7 @@ void split_stencil(const sample::context& run) {
   }
   each_link(parts, [](auto& pool, cuda::device_ref other) { pool.enable_access_from(other); });
 
-  run.step("2. Queue {} steps, and meanwhile do the undivided job on the host", steps);
+  run.step("2. Do {} steps, and then the undivided job on the host", steps);
   advance(parts, steps);
   for (int step = 0; step < steps; ++step) {
     const std::vector<unsigned> now = whole;

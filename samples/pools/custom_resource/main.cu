@@ -99,10 +99,11 @@ struct counting {
   Upstream* upstream;
   counts* so_far;
 
-  void* allocate(cuda::stream_ref stream, std::size_t bytes, std::size_t alignment = 256) const {
+  [[nodiscard]] void* allocate(cuda::stream_ref stream, std::size_t bytes,
+                               std::size_t alignment = 256) const {
     return counted(upstream->allocate(stream, bytes, alignment), bytes);
   }
-  void* allocate_sync(std::size_t bytes, std::size_t alignment = 256) const {
+  [[nodiscard]] void* allocate_sync(std::size_t bytes, std::size_t alignment = 256) const {
     return counted(upstream->allocate_sync(bytes, alignment), bytes);
   }
   void deallocate(cuda::stream_ref stream, void* memory, std::size_t bytes,
@@ -191,7 +192,7 @@ void custom_resource(const sample::context& run) {
   run.step("4. Ask for more than it has");
   bool refused = false;
   try {
-    resource.allocate_sync(room + 1);
+    block.allocate_sync(room + 1);
   } catch (const std::bad_alloc&) {
     refused = true;
   }

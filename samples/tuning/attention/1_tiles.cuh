@@ -11,7 +11,8 @@ inline constexpr int width = 128;           // of a query, a key and a value
 inline constexpr float scale = 0.12751743F; // log2(e) / sqrt(width), for powers of 2
 inline constexpr float lowest = cuda::std::numeric_limits<float>::lowest();
 
-// Each array is count x length x width, and starts at a multiple of 16 bytes. No side is 0.
+// Each array is count x length x width, and starts at a multiple of 16 bytes. No side is 0,
+// and there are at most 65,535 heads.
 struct heads {
   const bf16* queries;
   const bf16* keys;
@@ -70,6 +71,7 @@ __device__ inline unsigned shared_address(const void* pointer) {
   return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): it does not see what asm writes
 __device__ inline void mma(float* sums, const unsigned* a, unsigned b0, unsigned b1) {
   asm("mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32 "
       "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"

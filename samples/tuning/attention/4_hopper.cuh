@@ -34,7 +34,8 @@ inline bool can_use_wgmma() {
 inline CUtensorMap describe(const heads& all, const bf16* array) {
   void* encode = nullptr;
   check(cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &encode, 12000, 0));
-  const std::array sides{cuuint64_t{width}, cuuint64_t(all.length), cuuint64_t(all.count)};
+  const std::array sides{cuuint64_t{width}, static_cast<cuuint64_t>(all.length),
+                         static_cast<cuuint64_t>(all.count)};
   const std::array pitches{width * sizeof(bf16), width * sizeof(bf16) * all.length};
   const std::array box{64U, 128U, 1U};
   const std::array steps{1U, 1U, 1U};
@@ -47,13 +48,13 @@ inline CUtensorMap describe(const heads& all, const bf16* array) {
   return map;
 }
 
-// After some seconds the thread gives up, where a mistake would otherwise hang the GPU. A trap
-// would report that, but with one the compiler does not use the registers that setmaxnreg grants.
+// After some seconds the kernel fails, where a mistake would otherwise hang the GPU. With __trap()
+// here, the compiler would not use the registers that setmaxnreg grants.
 __device__ inline void wait_for(std::uint64_t& barrier, unsigned phase) {
   const long long start = clock64();
   while (!ptx::mbarrier_try_wait_parity(&barrier, phase % 2)) {
     if (clock64() - start > 1LL << 35U) {
-      asm volatile("exit;");
+      asm volatile("brkpt; exit;");
     }
   }
 }
@@ -77,7 +78,7 @@ struct alignas(1024) large_tile {
     const std::uint64_t first = (shared_address(this) % 0x40000 / 16) |
                                 (sizeof halves[0] / 16 << 16U) | (1024ULL / 16 << 32U) |
                                 (1ULL << 62U);
-    return first + (column / 64 * 1024) + (row * 8) + (column % 64 / 8);
+    return first + (column / 64 * 1024UL) + (row * 8UL) + (column % 64 / 8);
   }
 };
 

@@ -117,6 +117,9 @@ __global__ void __launch_bounds__(384, 1)
 
 template <bool Overlap>
 void on_hopper(cuda::stream_ref stream, heads all) {
+  if (!can_use_wgmma()) {
+    throw std::runtime_error{"this needs a Hopper GPU, and a build for sm_90a"};
+  }
   const auto config = cuda::make_config(all.grid(), cuda::block_dims<384>(),
                                         cuda::dynamic_shared_memory<ring>(cuda::non_portable));
   cuda::launch(stream, config, specialized<Overlap>, all, describe(all, all.queries),

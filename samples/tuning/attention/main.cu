@@ -13,7 +13,7 @@
 // The test.
 void attention(const sample::context& run) {
   const std::size_t n = run.elements<float>({.device = 4, .host = 1, .default_bytes = 1U << 20U});
-  const proof::sequences<heads> sized{run, 3, static_cast<int>(std::sqrt(n)) | 1};
+  const proof::sequences<heads> sized{run, 3, std::min(static_cast<int>(std::sqrt(n)) | 1, 4099)};
   const proof::sequences<heads> fixed{run, 2, 394}; // more tiles than the ring holds
   const auto show = [&](const char* step, auto work) {
     run.step("{}", step);

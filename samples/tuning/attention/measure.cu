@@ -7,8 +7,8 @@ void measure(const sample::context& run) {
   constexpr int count = 4 * 16;
   // The size is that of one head's table of scores.
   const std::size_t n =
-      run.elements<float>({.device = count + 4, .host = 6, .default_bytes = 64U << 20U});
-  const proof::sequences<heads> all{run, count, static_cast<int>(std::sqrt(n))};
+      run.elements<float>({.device = count + 8, .host = 6, .default_bytes = 64U << 20U});
+  const proof::sequences<heads> all{run, count, std::min(static_cast<int>(std::sqrt(n)), 8192)};
   bench::ladder ladder{run, all, bench::kind::flop_rate, all.operations()};
   ladder.climb("unfused", unfused);
   ladder.climb("fused", fused);

@@ -1,5 +1,6 @@
 // Queries, keys and values, and their attention in double precision. Each head is the first with
-// its columns rotated by its number. So all differ, and the host need work out only one.
+// its columns, and the order of its queries, rotated by its number. So all differ, and the host
+// need work out only one.
 #pragma once
 
 #include <bench/numbers.cuh>
@@ -19,7 +20,7 @@ struct element {
   bool is_query;
 
   __host__ __device__ float operator()(std::size_t i) const {
-    const std::size_t row = i / width % length;
+    const std::size_t row = ((i / width) + (is_query ? i / width / length : 0)) % length;
     const float value = numbers((row * width) + ((i + (i / width / length)) % width)) / 64;
     // Some queries weigh all keys nearly alike, and others pick out a few.
     return is_query ? value * static_cast<float>(1U << (row % 4 * 2)) / 16 : value;
@@ -46,7 +47,7 @@ public:
     const sample::output<std::uint16_t> bits{run_, stream_, pool_.as_ref(), size()};
     const Heads all{queries_.data(), keys_.data(),
                     values_.data(),  reinterpret_cast<__nv_bfloat16*>(bits.data()),
-                    count_,          int(length_)};
+                    count_,          static_cast<int>(length_)};
     if constexpr (std::is_invocable_v<decltype(work), cuda::stream_ref, Heads>) {
       work(stream_, all);
     } else {
@@ -55,7 +56,8 @@ public:
       table.expect_guard("the guard of the table");
     }
     const auto right = [&](std::size_t i) {
-      return first_head_[(i / width % length_ * width) + ((i + (i / width / length_)) % width)];
+      const std::size_t head = i / width / length_;
+      return first_head_[(((i / width) + head) % length_ * width) + ((i + head) % width)];
     };
     bench::expect_near(run_, sample::format("{} heads of {}", count_, length_), bits, right,
                        [](std::uint16_t word) { return cuda::std::bit_cast<float>(word << 16U); });

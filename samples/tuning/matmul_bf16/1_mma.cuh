@@ -7,7 +7,8 @@
 
 using bf16 = __nv_bfloat16;
 
-// Each row starts at a multiple of 16 bytes, `pitch` elements after the one before. No side is 0.
+// Each row starts at a multiple of 16 bytes, `pitch` elements after the one before. No side is 0,
+// or above a million.
 template <class T>
 struct matrix {
   T* data;

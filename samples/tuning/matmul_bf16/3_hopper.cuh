@@ -57,7 +57,11 @@ struct tensor_maps {
   result plain_c;
 
   tensor_maps(operand from_a, operand from_b, result to_c)
-      : a{describe(from_a, 128)}, b{describe(from_b, 128)}, c{describe(to_c, 16)}, plain_c{to_c} {}
+      : a{describe(from_a, 128)}, b{describe(from_b, 128)}, c{describe(to_c, 16)}, plain_c{to_c} {
+    if (!can_use_wgmma()) {
+      throw std::runtime_error{"this needs a Hopper GPU, and a build for sm_90a"};
+    }
+  }
 };
 
 // A barrier's phases alternate between even and odd. A mistake in the counts would hang the GPU,

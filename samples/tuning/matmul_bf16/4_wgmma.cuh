@@ -45,7 +45,7 @@ struct alignas(1024) workspace {
   __device__ void start_product(float (&sums)[128], unsigned turn, bool add) {
     wait_for(full[turn % stages], turn / stages);
     const stage& from = ring[turn % stages];
-    const std::uint64_t a = descriptor(&from.a.pieces[threadIdx.x / 128 * 64]);
+    const std::uint64_t a = descriptor(&from.a.pieces[threadIdx.x < 128 ? 0 : 64]);
     const std::uint64_t b = descriptor(&from.b);
     asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
 #pragma unroll

@@ -32,12 +32,12 @@ struct tile {
   float earlier_warps = 0;
 
   __device__ tile(floats in, std::size_t number)
-      : first{(number * size) + (threadIdx.x / 32 * Rounds * 128) + (threadIdx.x % 32 * 4)} {
+      : first{(number * size) + (threadIdx.x / 32 * (Rounds * 128UL)) + (threadIdx.x % 32 * 4UL)} {
     const bool wide = is_wide(in.data(), in.size());
     const auto at = [&](std::size_t i) { return i < in.size() ? in[i] : 0; };
 #pragma unroll
     for (unsigned round = 0; round < Rounds; ++round) {
-      const std::size_t i = first + (round * 128);
+      const std::size_t i = first + (round * 128UL);
       fours[round] = wide ? *reinterpret_cast<const float4*>(&in[i])
                           : float4{at(i), at(i + 1), at(i + 2), at(i + 3)};
     }
@@ -68,7 +68,7 @@ struct tile {
     const bool wide = is_wide(out, count);
 #pragma unroll
     for (unsigned round = 0; round < Rounds; ++round) {
-      const std::size_t i = first + (round * 128);
+      const std::size_t i = first + (round * 128UL);
       const float4 four = plus(fours[round], earlier_tiles + earlier_warps);
       if (wide) {
         *reinterpret_cast<float4*>(&out[i]) = four;
@@ -86,7 +86,7 @@ struct tile {
 
 private:
   __device__ bool is_wide(const float* array, std::size_t count) const {
-    return first + ((Rounds - 1) * 128) + 4 <= count && cuda::is_aligned(array, sizeof(float4));
+    return first + ((Rounds - 1) * 128UL) + 4 <= count && cuda::is_aligned(array, sizeof(float4));
   }
 
   __device__ static float4 plus(float4 four, float more) {

@@ -7,11 +7,8 @@
 #include <cuda/atomic>
 #include <cuda/std/limits>
 
-enum class stage : unsigned {
-  nothing_yet,
-  own_total,
-  total_so_far
-}; // NOLINT(performance-enum-size)
+// NOLINTNEXTLINE(performance-enum-size): it fills half of a word
+enum class stage : unsigned { nothing_yet, own_total, total_so_far };
 
 // The two are read and written as one word, so that a value never arrives later than its stage.
 struct alignas(8) notice {
@@ -38,7 +35,7 @@ __device__ inline float look_back(notice* board, int number) {
   float sum = 0;
   for (int other = number - 1 - lane;; other -= 32) {
     const notice seen = other >= 0 ? wait_for(board[other]) : notice{stage::total_so_far, 0};
-    const unsigned complete = __ballot_sync(all_lanes, seen.has != stage::own_total);
+    const unsigned complete = __ballot_sync(all_lanes, seen.has == stage::total_so_far ? 1 : 0);
     const int last_lane = complete == 0 ? 31 : cuda::std::countr_zero(complete);
     sum += __shfl_sync(all_lanes, warp_scan(seen.value), last_lane);
     if (complete != 0) {

@@ -1,4 +1,4 @@
-// Replaces each element by the sum of itself and all before it, in four ways. Each reads and writes
+// Gives each element the sum of itself and all before it, in four ways. Each reads and writes
 // the array fewer times, or with less waiting, than the one before.
 // A pass proves every element exactly, also where the array does not start at a multiple of 16.
 #include "1_doubling.cuh"
@@ -9,7 +9,8 @@
 
 #include <sample/sample.cuh>
 
-// Each rung takes at least one element, and scratch for four floats more than that.
+// Each rung takes at least one element, and scratch for four floats more than that, which starts at
+// a multiple of 8 bytes. The input, the output and the scratch must not overlap.
 using small_tile = tile<1>;
 using large_tile = tile<12>;
 

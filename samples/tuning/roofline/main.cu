@@ -16,8 +16,9 @@ void check(cudaError_t status) {
 }
 
 // A launch returns before its kernel has run, so the host's clock would time only the call.
+// This too times mostly the calls, if a kernel takes only microseconds.
 float median_milliseconds(cuda::stream_ref stream, const auto& launch) {
-  launch(); // the first one loads the kernel, and keeps the GPU busy while the rest are queued
+  launch(); // the first one also loads the kernel
   std::vector<cuda::timed_event> marks;
   marks.push_back(stream.record_timed_event());
   std::array<float, 5> laps{};

@@ -37,8 +37,8 @@ void measure(const sample::context& run) {
 
   const auto rate_of = [&](const std::string& name, job how) {
     all.how = how;
-    const std::size_t operations = 2 * 4 * fours * how.steps;
-    const bench::ladder counting{run, all, bench::kind::flop_rate, operations};
+    const std::size_t operations = fours * 4 * 2 * how.steps;
+    bench::ladder counting{run, all, bench::kind::flop_rate, operations};
     return static_cast<double>(operations) / core::median(counting.beside(name, launch_count));
   };
   rate_of("divergent", {.steps = 1024, .threads = 256, .alike = 1});

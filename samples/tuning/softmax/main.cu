@@ -108,7 +108,7 @@ __global__ void online(rows all) {
 // `Pack` is float4 if every row starts at a multiple of 16 bytes, and otherwise float.
 template <class Pack, unsigned PerThread>
 __global__ void in_registers(rows all) {
-  constexpr unsigned width = sizeof(Pack) / sizeof(float);
+  constexpr unsigned width = sizeof(Pack) / 4;
   const auto [in, out] = all.at(blockIdx.x);
   const auto column = [](unsigned i) { return (i * threads) + (threadIdx.x * width); };
   float kept[PerThread];
@@ -170,7 +170,7 @@ void in_one_pass(cuda::stream_ref stream, rows all) {
 void softmax(const sample::context& run) {
   const std::size_t n = run.elements<float>({.device = 2, .host = 3});
   const unsigned side = static_cast<unsigned>(std::sqrt(n)) | 1U;
-  const proof::scores<rows> square{run, side, side};
+  const proof::scores<rows> square{run, side, side, side};
   const auto show = [&](const char* step, auto work) {
     run.step("{}", step);
     square.expect(work);
@@ -180,7 +180,7 @@ void softmax(const sample::context& run) {
   show("3. The maximum and the sum in one reading", softmax_with<online>);
   show("4. The row stays in registers", in_one_pass<>);
   for (const unsigned length : {2044U, 2049U, 8192U, 8195U, 32764U, 32769U}) {
-    proof::scores<rows>{run, 5, length}.expect(in_one_pass<>);
+    proof::scores<rows>{run, 5, length, length / threads}.expect(in_one_pass<>);
   }
 }
 

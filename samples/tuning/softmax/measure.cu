@@ -14,7 +14,7 @@ void measure(const sample::context& run) {
   const std::size_t n = run.elements<float>({.device = 2, .host = 3, .default_bytes = 1U << 30U});
   const std::size_t count = cuda::ceil_div(n, length);
   const std::size_t bytes = 2 * count * length * sizeof(float);
-  const proof::scores<rows> matrix{run, count, length};
+  const proof::scores<rows> matrix{run, count, length, length};
   bench::ladder ladder{run, matrix, bench::kind::gpu_rate, bytes};
   ladder.climb("thread_per_row", softmax_with<thread_per_row, threads>);
   ladder.climb("block_per_row", softmax_with<block_per_row>);

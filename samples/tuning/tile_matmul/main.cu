@@ -73,6 +73,13 @@ void with_tiles(cuda::stream_ref stream, matrix<const bf16> a, matrix<const bf16
 
 // The test.
 void tile_matmul(const sample::context& run) {
+  // Native tile code is for exactly one architecture, and only newer drivers can compile the rest.
+  cudaFuncAttributes loaded{};
+  const cudaError_t status = cudaFuncGetAttributes(&loaded, multiply<64, 64, false, false>);
+  run.require(status != cudaErrorNoKernelImageForDevice && status != cudaErrorJitCompilerNotFound,
+              "tile code that was built for this GPU", cudaGetErrorName(status));
+  sample::check(status);
+
   const std::size_t n = run.elements<float>({.device = 2, .host = 3});
   const bench::bf16_product<matrix> ragged{run, bench::ragged_shape(n)};
   const bench::bf16_product<matrix> aligned{run, {301, 264, 200}, 1};

@@ -39,6 +39,10 @@ TEST_CASE("so are a damaged guard and a broken promise") {
   expect_end("broken_promise", 1, "the answer is 42 (it is 41)");
 }
 
+TEST_CASE("what a library prints does not spoil the result") {
+  CHECK(expect_end("library_fails", 3, "cuStandIn: no")["behaviour"]["cuStandIn version"] == "1.2");
+}
+
 TEST_CASE("a run that compared nothing cannot pass") {
   CHECK(expect_end("no_checks", 3, "checked nothing")["status"] == "error");
   expect_end("empty_comparison", 3, "compare 0 of");

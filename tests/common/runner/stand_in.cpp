@@ -106,6 +106,7 @@ void alone(const sample::context& run) {
   } else if (script("pairs")) {
     try_pairs(run);
   } else if (script("library_fails")) {
+    std::puts("a banner");
     bench::with_library(
         run, "cuStandIn", [] { return "1.2"; }, [] { throw std::runtime_error{"no"}; });
   } else if (script("library")) {

@@ -39,7 +39,7 @@ function(add_campaign name label program)
 endfunction()
 
 foreach(sample IN LISTS samples)
-    get_property(traits TARGET ${sample} PROPERTY SHAKEDOWN_TRAITS)
+  get_property(traits TARGET ${sample} PROPERTY SHAKEDOWN_TRAITS)
   if("runs_cases" IN_LIST traits) # it makes thousands of calls, in no fixed order
     add_test(NAME ${sample}.faults COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/imitate.sh"
              $<TARGET_FILE:${sample}> $<TARGET_FILE:fault_driver>)
@@ -67,7 +67,7 @@ endfunction()
 
 foreach(sample IN LISTS samples)
   get_target_property(every_gpu ${sample} SHAKEDOWN_EVERY_GPU)
-    get_target_property(traits ${sample} SHAKEDOWN_TRAITS)
+  get_target_property(traits ${sample} SHAKEDOWN_TRAITS)
   if(NOT every_gpu OR "own_transport" IN_LIST traits)
     continue()
   endif()

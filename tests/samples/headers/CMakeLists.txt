@@ -26,8 +26,7 @@ if(DLPack_DIR AND SHAKEDOWN_USERS_PYTHON)
   get_target_property(folder dlpack_share SOURCE_DIR)
   add_library(dlpack_module MODULE "${folder}/module.cu")
   target_include_directories(dlpack_module PRIVATE $<TARGET_PROPERTY:dlpack_share,INCLUDE_DIRECTORIES>)
-    target_compile_options(dlpack_module PRIVATE -std=c++20)
-
+  target_compile_options(dlpack_module PRIVATE -std=c++20)
   shakedown_enable_warnings(dlpack_module)
   add_test(NAME dlpack_share.python
            COMMAND "${SHAKEDOWN_USERS_PYTHON}" "${folder}/share.py" $<TARGET_FILE:dlpack_module>)

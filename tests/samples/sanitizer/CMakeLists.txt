@@ -9,7 +9,7 @@ set(parent_only "--target-processes=application-only --nvtx=no")
 foreach(tool IN LISTS tools)
   set(child_faults_${tool} ${parent_only})
   # Under any tool the driver refuses to checkpoint, even if only the parent is watched.
-    set(child_suspended_${tool} NOT_RUN)
+  set(child_suspended_${tool} NOT_RUN)
   # A tool would add leaks and stalls of its own, and report each child that meets a known bug.
   set(runs_cases_${tool} NOT_RUN)
 endforeach()

@@ -43,6 +43,7 @@ function(_shakedown_check_traits sample traits)
     child_suspended  # it checkpoints its child
     copies_frames    # it copies from a frame that another API handed over
     host_fills_pool  # its kernels and copies read what the host wrote to a pinned pool
+    cub_transform    # it uses CUB's transform, in whose own kernel racecheck warns
     device_launches  # its kernels launch kernels
     opens_every_gpu  # a library of its own makes a context on each GPU, so the others are hidden
     runs_cases       # it is a table of cases, whose children may crash or leak

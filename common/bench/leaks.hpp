@@ -47,12 +47,23 @@ inline std::vector<gauge> host_gauges() {
           {"bytes of /dev/shm", 1024, shared_memory}};
 }
 
+/// The spells in a row in which a gauge has grown. Over a few uses, a heap can do that by chance.
+struct streak {
+  int spells = 0;
+  int uses = 0;
+  double seconds = 0;
+
+  [[nodiscard]] streak plus(int more, double took) const {
+    return {spells + 1, uses + more, seconds + took};
+  }
+  [[nodiscard]] bool is_long() const { return spells >= 4 && (uses >= 64 || seconds >= 0.75); }
+};
+
 /// Throws a leak if a gauge grows in each of several spells of work in a row, and not while the
 /// process rests. A cache that fills stops growing, and what another process takes goes on growing.
 inline void watch_for_leaks(const std::vector<gauge>& gauges, double seconds,
                             const std::function<void()>& use) {
   const double spell_seconds = std::max(0.025, seconds / 8);
-  constexpr int spells_in_a_row = 4;
   constexpr int most_uses = 500; // in a spell, so that a real leak does not fill the machine
   const auto spell = [&] {
     const deadline end{spell_seconds};
@@ -66,28 +77,30 @@ inline void watch_for_leaks(const std::vector<gauge>& gauges, double seconds,
 
   const deadline end{seconds};
   spell(); // the first uses load code and fill caches
-  std::vector<int> rises(gauges.size());
+  std::vector<streak> rising(gauges.size());
   std::vector<double> before(gauges.size());
   // One that is rising when the time is up gets the spells that it needs.
-  for (int late = 0; late == 0 || (late < 2 * spells_in_a_row && std::ranges::max(rises) > 0);
+  constexpr int most_late_spells = 64;
+  for (int late = 0;
+       late == 0 || (late < most_late_spells && std::ranges::any_of(rising, &streak::spells));
        late += end.passed() ? 1 : 0) {
     std::ranges::transform(gauges, before.begin(), [](const gauge& one) { return one.read(); });
     const deadline work{0};
     const int uses = spell();
-    const std::chrono::duration<double> took{work.elapsed()};
+    const double took = work.elapsed();
     for (std::size_t i = 0; i < gauges.size(); ++i) {
       const double now = gauges[i].read();
       const double growth = now - before[i];
-      rises[i] = growth >= gauges[i].least * uses ? rises[i] + 1 : 0;
-      if (rises[i] < spells_in_a_row) {
+      rising[i] = growth >= gauges[i].least * uses ? rising[i].plus(uses, took) : streak{};
+      if (!rising[i].is_long()) {
         continue;
       }
-      std::this_thread::sleep_for(took);
+      std::this_thread::sleep_for(std::chrono::duration<double>{took});
       // Nor is it a leak if the driver was only slow to give it back.
       if (std::abs(gauges[i].read() - now) < growth / 4) {
         throw leak{sample::format("{} {} each time", std::lround(growth / uses), gauges[i].what)};
       }
-      rises[i] = 0;
+      rising[i] = {};
     }
   }
 }

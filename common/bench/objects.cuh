@@ -330,6 +330,19 @@ inline std::vector<object_kind> code() {
          ++work.expected;
          work.prove();
        }},
+      {"a library of the driver's",
+       [](const commons&, tally& work) {
+         const std::string source = ptx(false);
+         sample::owner<CUlibrary, SAMPLE_DRIVER(cuLibraryUnload)> library;
+         CUkernel kernel = nullptr;
+         check(SAMPLE_DRIVER(cuLibraryLoadData)(library.put(), source.c_str(), nullptr, nullptr, 0,
+                                                nullptr, nullptr, 0));
+         check(SAMPLE_DRIVER(cuLibraryGetKernel)(&kernel, library.get(), "add_one"));
+         check(SAMPLE_DRIVER(cuLaunchKernel)(reinterpret_cast<CUfunction>(kernel), 1, 1, 1, 1, 1, 1,
+                                             0, work.stream(), work.arguments(), nullptr));
+         ++work.expected;
+         work.prove();
+       }},
       {"a link", [](const commons&, tally& work) { link(false, work); }},
       {"a link with an undefined symbol", [](const commons&, tally& work) { link(true, work); }},
       {"a context",

@@ -126,11 +126,28 @@ inline constexpr std::array known_bugs{
         "",
         true,
         "Several threads each make a pool, allocate from it, queue a fill and a free, and destroy "
-        "the pool without waiting. The process crashes or hangs.",
+        "the pool without waiting. The process crashes or hangs. More rarely, one thread that does "
+        "so again and "
+        "again crashes too.",
         "With frees pending, `cudaMemPoolDestroy` \"will return immediately\", and the pool is "
         "released later.",
         "580.178.04 on an H200, and the user-mode driver 595.45.04 over that kernel module.",
         "Wait for the streams that use a pool before you destroy it."},
+    known_bug{"ipc_open_race",
+              "Opening one IPC handle from several threads fails",
+              "thread_churn",
+              "opened by its IPC handle",
+              {flaw::error},
+              "(208)",
+              true,
+              "Several threads each open one handle with `cudaIpcOpenMemHandle`, read the memory, "
+              "and close "
+              "it. Now and then the opening fails with error 208, `cudaErrorAlreadyMapped`.",
+              "If the handle is open already in that context, its reference count \"is incremented "
+              "by 1 and "
+              "the existing device pointer is returned\".",
+              "580.178.04 on an H200, and the user-mode driver 595.45.04 over that kernel module.",
+              "Open a handle once, in one thread, and share the pointer."},
     known_bug{
         "double_import_freed",
         "Freeing one import of a pool's allocation frees the other too",
@@ -172,7 +189,7 @@ inline constexpr std::array known_bugs{
         "in "
         "use, each time.",
         "`cuCtxDestroy` \"destroys and cleans up all resources associated with the context\".",
-        "580.178.04 on an H200.",
+        "580.178.04 on an H200, and the user-mode driver 595.45.04 over that kernel module.",
         "Keep a context for the life of the process, as the runtime does."},
     known_bug{
         "debugger_library_aborts",

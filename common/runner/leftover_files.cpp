@@ -26,7 +26,22 @@ void kill_and_reap(pid_t pid) {
   }
 }
 
-leftover_files::leftover_files() : pid_{core::format("{:x}", getpid())}, not_ours_{files()} {
+namespace {
+
+std::set<std::filesystem::path> files() {
+  std::set<std::filesystem::path> found;
+  std::error_code missing;
+  for (const auto& entry : std::filesystem::directory_iterator{"/dev/shm", missing}) {
+    if (entry.path().filename().string().starts_with("cuda.shm.")) {
+      found.insert(entry.path());
+    }
+  }
+  return found;
+}
+
+} // namespace
+
+leftover_files::leftover_files() : pids_{core::format(".{:x}", getpid())}, not_ours_{files()} {
   std::array<int, 2> ends{};
   sample::check_os(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) == 0,
                    "socketpair");
@@ -36,8 +51,8 @@ leftover_files::leftover_files() : pid_{core::format("{:x}", getpid())}, not_our
   if (helper_ == 0) {
     prctl(PR_SET_NAME, "shm-cleanup");
     alive_.reset();
-    for (std::string path; !(path = sample::receive_message(theirs.get()).bytes).empty();) {
-      added_.insert(path);
+    for (std::string message; !(message = sample::receive_message(theirs.get()).bytes).empty();) {
+      note(message);
     }
     remove();
     std::_Exit(0);
@@ -50,20 +65,19 @@ leftover_files::~leftover_files() {
 }
 
 void leftover_files::add(const std::string& path) {
-  added_.insert(path);
-  sample::send_message(alive_.get(), path);
+  note('f' + path);
 }
 
-std::set<std::filesystem::path> leftover_files::files() const {
-  std::set<std::filesystem::path> found;
-  std::error_code missing;
-  for (const auto& entry : std::filesystem::directory_iterator{"/dev/shm", missing}) {
-    const std::filesystem::path name = entry.path().filename();
-    if (name.string().starts_with("cuda.shm.") && name.stem().extension() == "." + pid_) {
-      found.insert(entry.path());
-    }
+void leftover_files::add_process(pid_t pid) {
+  note(core::format("p.{:x}", pid));
+}
+
+// The first letter says whether it names a file or a process. The helper is told too.
+void leftover_files::note(const std::string& message) {
+  (message.front() == 'f' ? added_ : pids_).insert(message.substr(1));
+  if (helper_ != 0) {
+    sample::send_message(alive_.get(), message);
   }
-  return found;
 }
 
 void leftover_files::remove() const {
@@ -71,7 +85,7 @@ void leftover_files::remove() const {
     unlink(path.c_str());
   }
   for (const auto& file : files()) {
-    if (!not_ours_.contains(file)) {
+    if (pids_.contains(file.stem().extension()) && !not_ours_.contains(file)) {
       unlink(file.c_str());
     }
   }

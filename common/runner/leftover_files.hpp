@@ -31,11 +31,14 @@ public:
   /// A file of the sample's own, to go with the driver's.
   void add(const std::string& path);
 
+  /// A child, whose files go too.
+  void add_process(pid_t pid);
+
 private:
-  [[nodiscard]] std::set<std::filesystem::path> files() const;
+  void note(const std::string& message);
   void remove() const;
 
-  std::string pid_;                          // in hexadecimal
+  std::set<std::string> pids_;               // in hexadecimal, after a dot
   std::set<std::filesystem::path> not_ours_; // containers may share /dev/shm and repeat a pid
   std::set<std::string> added_;
   sample::descriptor alive_;

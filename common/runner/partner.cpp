@@ -127,7 +127,7 @@ sample::conversation* start_child(session& run) {
   std::vector<std::string> arguments = run.arguments;
   arguments.front() = core::format("--parent-round={}", run.round);
   auto [pid, socket] = sample::start_child(arguments);
-  run.child = pid;
+  run.adopt_child(pid);
   return new watched_conversation{run, std::move(socket)};
 }
 

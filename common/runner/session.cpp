@@ -110,6 +110,14 @@ void session::remove_at_exit(const std::string& path) {
   leftovers_->add(path);
 }
 
+void session::adopt_child(pid_t pid) {
+  const std::scoped_lock lock{mutex_};
+  child = pid;
+  if (leftovers_) {
+    leftovers_->add_process(pid);
+  }
+}
+
 int session::finish(core::verdict end) {
   const std::scoped_lock lock{mutex_};
   leave_nothing();

@@ -35,6 +35,7 @@ public:
   [[nodiscard]] bool is_mig_instance(int ordinal) const override;
   [[nodiscard]] bool is_confidential() const override;
   void remove_at_exit(const std::string& path) override;
+  void adopt_child(pid_t pid);
 
   /// Also restarts the watchdog's clock for the step, and begins its range in a profiler.
   void set_step(const std::string& text);

@@ -50,6 +50,19 @@ TEST_CASE("the quick samples take at most 8 s on 8 GPUs, at their measured times
   CHECK(seconds_for(quick, {}) > 23);
 }
 
+TEST_CASE("a long sample starts early, wherever it stands") {
+  std::vector<sample_entry> samples(10);
+  for (sample_entry& one : samples) {
+    one.side_by_side = true;
+    one.seconds = &one == &samples.back() ? 9 : 1;
+  }
+  job_limits two_each{64};
+  for (int ordinal = 0; ordinal < 8; ++ordinal) {
+    two_each.on_gpu[ordinal] = 2;
+  }
+  CHECK(seconds_for(samples, two_each) <= 10);
+}
+
 TEST_CASE("copies that take turns run in waves of eight") {
   const sample_entry timed = [] {
     sample_entry one;

@@ -29,6 +29,10 @@ void import_pool_memory(const bench::commons& on, bench::tally& work) {
 
 std::vector<bench::test_case> cases() {
   std::vector<bench::object_kind> kinds = bench::every_object();
+  // That one can crash the driver even from one thread, and thread_churn looks for the crash.
+  std::erase_if(kinds, [](auto kind) {
+    return std::string_view{kind.name}.ends_with("pool that is destroyed while busy");
+  });
   kinds.push_back({"memory from an imported pool", import_pool_memory});
   std::vector<bench::test_case> all;
   all.reserve(kinds.size());
@@ -46,5 +50,7 @@ void object_leaks(const sample::context& run) {
 
 int main(int argc, char** argv) {
   setenv("CUDA_CACHE_DISABLE", "1", 1); // or the compiler would run only once
+  // For the children. malloc counts what waits in a thread's cache as in use, and that creeps up.
+  setenv("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0", 1);
   return sample::main(argc, argv, object_leaks, bench::serve<cases>, {bench::case_flag()});
 }

@@ -4,6 +4,7 @@
 #include <bench/objects.cuh>
 
 #include <latch>
+#include <thread>
 
 constexpr std::size_t threads = 4;
 
@@ -19,9 +20,17 @@ void churn(const bench::object_kind& kind, const bench::trial& on) {
       start.arrive_and_wait();
       sample::check(cudaSetDevice(on.run.device()));
       const bench::deadline end{on.seconds};
-      do {
+      const sample::pattern chance = on.run.pattern((threads * on.pass) + (&work - tallies.data()));
+      for (std::size_t life = 0; life == 0 || !end.passed(); ++life) {
+        const double began = end.elapsed();
         kind.live(shared, work);
-      } while (!end.passed());
+        // Some races need an object's last user to leave as its next arrives, so every other
+        // twentieth of a second has pauses.
+        if (static_cast<int>(began * 20) % 2 == 1) {
+          const double pause = std::min(end.elapsed() - began, 0.002) * (chance(life) % 80) / 10;
+          std::this_thread::sleep_for(std::chrono::duration<double>{pause});
+        }
+      }
       work.prove();
     }));
   }
@@ -59,12 +68,12 @@ void end_a_busy_thread(const bench::trial& on) {
 }
 
 std::vector<bench::test_case> cases() {
-  std::vector<bench::test_case> all;
+  // First, since its bug has shown only in a new process.
+  std::vector<bench::test_case> all{{"a thread that ends with work queued", end_a_busy_thread}};
   for (const bench::object_kind& kind : bench::every_object()) {
     all.push_back({sample::format("{} threads: {}", threads, kind.name),
                    [kind](const bench::trial& on) { churn(kind, on); }});
   }
-  all.push_back({"a thread that ends with work queued", end_a_busy_thread});
   return all;
 }
 

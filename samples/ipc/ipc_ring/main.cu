@@ -49,6 +49,7 @@ void in_child(const sample::context& run, sample::partner& parent) {
   if (plan.child == proof::role::dying_consumer) {
     proof::die(parent);
   }
+  run.step("1. Consumer: fold each batch into a digest");
   proof::digest digest{run, stream, plan};
   consume(ring, [&](ipc::bytes batch) { digest.add(batch); });
   digest.expect();

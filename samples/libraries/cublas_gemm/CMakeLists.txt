@@ -11,4 +11,4 @@ set_target_properties(cublas_gemm PROPERTIES BUILD_RPATH "${CUDAToolkit_LIBRARY_
 
 add_mistake(no_epilogue SUMMARY "Give the bias, but do not ask for it to be added"
   REPLACE "CUBLASLT_EPILOGUE_BIAS" WITH "CUBLASLT_EPILOGUE_DEFAULT"
-  GIVES mismatch SAYS "product")
+  GIVES error SAYS "INVALID_VALUE")

@@ -145,6 +145,7 @@ void split_stencil(const sample::context& run) {
 
   run.step("2. Do {} steps, and then the undivided job on the host", steps);
   advance(parts, steps);
+  each_link(parts, [](auto& pool, cuda::device_ref other) { pool.disable_access_from(other); });
   for (int step = 0; step < steps; ++step) {
     const std::vector<unsigned> now = whole;
     for (std::size_t i = 0; i < now.size(); ++i) {
@@ -158,7 +159,6 @@ void split_stencil(const sample::context& run) {
                     result.size(), [&](std::size_t cell) { return wanted[cell]; });
     wanted += result.size();
   }
-  each_link(parts, [](auto& pool, cuda::device_ref other) { pool.disable_access_from(other); });
 }
 
 int main(int argc, char** argv) {

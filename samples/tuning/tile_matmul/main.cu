@@ -32,8 +32,8 @@ __tile__ auto tiles_of(T* data, int rows, int columns, int pitch) {
   return ct::partition_view{ct::tensor_span{data, layout}, ct::shape<Rows, Columns>{}};
 }
 
-// c = a times the transpose of b.
-template <int Rows, int Columns, bool Aligned, bool Tma>
+// c = a times the transpose of b. TMA is turned off: see Pitfalls in the README.
+template <int Rows, int Columns, bool Aligned>
 __tile_global__ void multiply(const bf16* __restrict__ a, const bf16* __restrict__ b,
                               bf16* __restrict__ c, int m, int n, int k, int a_pitch, int b_pitch,
                               int c_pitch) {
@@ -48,24 +48,27 @@ __tile_global__ void multiply(const bf16* __restrict__ a, const bf16* __restrict
   for (const int step : ct::irange(0, (k + depth - 1) / depth)) {
     ct::tile<bf16, ct::shape<Rows, depth>> from_a;
     ct::tile<bf16, ct::shape<Columns, depth>> from_b;
-    [[cutile::hint(0, allow_tma = Tma)]] from_a = of_a.load_masked(down, step);
-    [[cutile::hint(0, allow_tma = Tma)]] from_b = of_b.load_masked(across, step);
+    [[cutile::hint(0, allow_tma = false)]] from_a = of_a.load_masked(down, step);
+    [[cutile::hint(0, allow_tma = false)]] from_b = of_b.load_masked(across, step);
     sums = ct::mma(from_a, ct::transpose(from_b), sums);
   }
-  [[cutile::hint(0, allow_tma = Tma)]] of_c.store_masked(ct::element_cast<bf16>(sums), down,
-                                                         across);
+  [[cutile::hint(0, allow_tma = false)]] of_c.store_masked(ct::element_cast<bf16>(sums), down,
+                                                           across);
 }
 
-template <int Rows, int Columns, bool Aligned, bool Tma = false>
+template <int Rows, int Columns, bool Aligned>
 void with_tiles(cuda::stream_ref stream, matrix<const bf16> a, matrix<const bf16> b,
                 matrix<bf16> c) {
   const dim3 grid(cuda::ceil_div(c.rows, Rows), cuda::ceil_div(c.columns, Columns));
-  const bool promise = Aligned && a.columns % 8 == 0 && c.columns % 8 == 0;
-  const auto kernel =
-      promise ? multiply<Rows, Columns, Aligned, Tma> : multiply<64, 64, false, false>;
-  kernel<<<grid, 1, 0, stream.get()>>>(a.data, b.data, c.data, c.rows, c.columns, a.columns,
-                                       static_cast<int>(a.pitch), static_cast<int>(b.pitch),
-                                       static_cast<int>(c.pitch));
+  if constexpr (Aligned) {
+    if (a.columns % 8 != 0 || c.columns % 8 != 0) { // the promise would be false
+      with_tiles<64, 64, false>(stream, a, b, c);
+      return;
+    }
+  }
+  multiply<Rows, Columns, Aligned><<<grid, 1, 0, stream.get()>>>(
+      a.data, b.data, c.data, c.rows, c.columns, a.columns, static_cast<int>(a.pitch),
+      static_cast<int>(b.pitch), static_cast<int>(c.pitch));
   if (const cudaError_t status = cudaGetLastError(); status != cudaSuccess) {
     throw cuda::cuda_error{status, cudaGetErrorName(status)};
   }
@@ -75,7 +78,7 @@ void with_tiles(cuda::stream_ref stream, matrix<const bf16> a, matrix<const bf16
 void tile_matmul(const sample::context& run) {
   // Native tile code is for exactly one architecture, and only newer drivers can compile the rest.
   cudaFuncAttributes loaded{};
-  const cudaError_t status = cudaFuncGetAttributes(&loaded, multiply<64, 64, false, false>);
+  const cudaError_t status = cudaFuncGetAttributes(&loaded, multiply<64, 64, false>);
   run.require(status != cudaErrorNoKernelImageForDevice && status != cudaErrorJitCompilerNotFound,
               "tile code that was built for this GPU", cudaGetErrorName(status));
   sample::check(status);

@@ -9,9 +9,7 @@ void measure(const sample::context& run) {
   bench::ladder ladder{run, square, bench::kind::flop_rate, square.shape.operations()};
   ladder.climb("small_tiles", with_tiles<64, 64, false>);
   ladder.climb("aligned", with_tiles<64, 64, true>);
-  ladder.climb("large_tiles", with_tiles<128, 64, true>);
-  ladder.climb("x128", with_tiles<128, 128, true>);
-  ladder.climb("tma", with_tiles<128, 128, true, true>);
+  ladder.climb("large_tiles", with_tiles<128, 128, true>);
   ladder.report_best();
 }
 

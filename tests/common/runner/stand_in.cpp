@@ -213,6 +213,11 @@ void misbehave(sample::partner& parent) {
 
 void child(const sample::context& run, sample::partner& parent) {
   run.step("Child's work");
+  if (script("pair") || script("pair_parent_killed")) {
+    const std::string file = core::format("/dev/shm/cuda.shm.{}.{:x}.1", getuid(), getpid());
+    std::ofstream{file} << "event";
+    run.note("the child has {}", file);
+  }
   run.require(!script("pair_child_fails_before_reading"), "a second chance", "none");
   sample::descriptor pipe;
   const std::array word{parent.receive<unsigned>(pipe.put())};

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 namespace shakedown {
@@ -79,8 +80,13 @@ schedule::schedule(const std::vector<trial>& round, job_limits limits)
     : round_{round}, limits_{std::move(limits)}, waiting_(round.size()) {
   std::iota(waiting_.begin(), waiting_.end(), 0);
   if (limits_.total > 1) {
-    waiting_.sort(
-        [&](std::size_t a, std::size_t b) { return company_of(round[a]) < company_of(round[b]); });
+    // A long one starts early, so that the rest run beside it. The first may have to run alone.
+    const auto place = [&](std::size_t index) {
+      const trial& one = round[index];
+      const bool is_long = company_of(one) == company::any_untimed && one.sample->seconds >= 2;
+      return std::tuple{company_of(one), one.sample != round.front().sample, !is_long};
+    };
+    waiting_.sort([&](std::size_t a, std::size_t b) { return place(a) < place(b); });
   }
 }
 

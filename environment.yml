@@ -25,6 +25,11 @@ dependencies:
   - cuda-nvrtc-dev
   - libnvjitlink-dev
   - libvulkan-headers
+  # For the topic libraries.
+  - dlpack=1.3
+  - libcublas-dev
+  - libcufft-dev
+  - nccl
   # For the tests.
   - cuda-driver-dev
   - cuda-sanitizer-api

@@ -15,8 +15,11 @@ dependencies:
   - cmake>=3.25
   - make
   - rpm-tools
-  # The compiler does not see the system's headers, and without these four samples would only skip.
+  # The compiler does not see the system's headers, and without these some samples would only skip.
   - libegl-devel
   - cuda-nvrtc-dev
   - libnvjitlink-dev=13.0
   - libvulkan-headers
+  - libcublas-dev
+  - libcufft-dev
+  - nccl

@@ -39,7 +39,7 @@ public:
     }
     case_ending end{news->flaw, news->text.data(), news->what == case_news::kind::skip};
     if (end.flaw == core::flaw::stall) {
-      end.text = sample::format("it had not ended after {} s", order.stall_seconds);
+      end.text = sample::format("it made no progress for {} s", order.stall_seconds);
     } else if (end.flaw == core::flaw::crash) {
       end.text =
           sample::format("it crashed with signal {} ({})", news->number, strsignal(news->number));

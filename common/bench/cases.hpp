@@ -29,7 +29,7 @@ struct case_options {
   bool watches_leaks = false; // a case that passes is then recorded as free of leaks
   loan lent{};
   sample::descriptor pool{};
-  double stall_seconds = 20; // beyond a case's own time
+  double stall_seconds = 20; // a longer case must call still_going()
 };
 
 inline std::vector<std::size_t> chosen_cases(const sample::context& run,
@@ -51,7 +51,7 @@ inline std::vector<std::size_t> chosen_cases(const sample::context& run,
 }
 
 inline case_order order_for(case_order order, const core::known_bug* bug, double stall_seconds) {
-  constexpr double race_seconds = 2;
+  constexpr double race_seconds = 5;        // it ends when the bug shows
   constexpr double known_stall_seconds = 3; // every run on such a driver waits this long
   if (bug != nullptr && bug->is_race) {
     order.seconds = std::max(order.seconds, race_seconds);
@@ -59,7 +59,7 @@ inline case_order order_for(case_order order, const core::known_bug* bug, double
   if (bug != nullptr && bug->explains(core::flaw::stall)) {
     stall_seconds = std::min(stall_seconds, known_stall_seconds);
   }
-  order.stall_seconds = static_cast<unsigned>(std::ceil(order.seconds + stall_seconds));
+  order.stall_seconds = static_cast<unsigned>(std::ceil(stall_seconds));
   return order;
 }
 

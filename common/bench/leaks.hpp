@@ -15,6 +15,7 @@ struct gauge {
   std::string what; // such as "bytes of heap"
   double least;     // the growth for each use that counts as a leak
   std::function<double()> read;
+  int streaks = 1; // that it takes. More, if something else can move it, or frees it late.
 };
 
 inline double entries_in(const char* folder) {
@@ -44,20 +45,63 @@ inline std::vector<gauge> host_gauges() {
           {"descriptors", 0.5, [] { return entries_in("/proc/self/fd"); }},
           {"threads", 0.5, [] { return entries_in("/proc/self/task"); }},
           {"mappings", 0.5, mappings},
-          {"bytes of /dev/shm", 1024, shared_memory}};
+          {"bytes of /dev/shm", 1024, shared_memory, 3}};
 }
 
-/// The spells in a row in which a gauge has grown. Over a few uses, a heap can do that by chance.
-struct streak {
-  int spells = 0;
-  int uses = 0;
-  double seconds = 0;
+/// Follows one gauge from spell to spell.
+class suspicion {
+public:
+  explicit suspicion(const gauge& of) : gauge_{&of} {}
 
-  [[nodiscard]] streak plus(int more, double took) const {
-    return {spells + 1, uses + more, seconds + took};
+  [[nodiscard]] bool is_rising() const { return streak_.spells > 0; }
+  void begin_spell() { before_ = gauge_->read(); }
+
+  /// True once it has been seen to leak often enough.
+  bool end_spell(int uses, double seconds) {
+    const double now = gauge_->read();
+    const double growth = now - before_;
+    if (growth < gauge_->least * uses) {
+      streak_ = {};
+      confirmed_ = 0;
+      return false;
+    }
+    streak_ = {streak_.spells + 1, streak_.uses + uses, streak_.seconds + seconds};
+    // Over a few uses, a heap can grow by chance.
+    if (streak_.spells < 4 || (streak_.uses < 64 && streak_.seconds < 0.75)) {
+      return false;
+    }
+    std::this_thread::sleep_for(std::chrono::duration<double>{seconds});
+    // Nor is it a leak if the driver was only slow to give it back.
+    confirmed_ = std::abs(gauge_->read() - now) < growth / 4 ? confirmed_ + 1 : 0;
+    each_time_ = std::lround(growth / uses);
+    streak_ = {confirmed_ > 0 ? 1 : 0, 0, 0};
+    return confirmed_ == gauge_->streaks;
   }
-  [[nodiscard]] bool is_long() const { return spells >= 4 && (uses >= 64 || seconds >= 0.75); }
+
+  /// Empty unless it has been seen to leak at least once.
+  [[nodiscard]] std::string evidence() const {
+    return confirmed_ > 0 ? sample::format("{} {} each time", each_time_, gauge_->what) : "";
+  }
+
+private:
+  const gauge* gauge_;
+  double before_ = 0;
+  struct {
+    int spells, uses;
+    double seconds;
+  } streak_{};
+  int confirmed_ = 0;
+  long each_time_ = 0;
 };
+
+/// A leak of one thing often comes with one of another, and the larger may be the later to be sure.
+inline leak leak_of(const std::vector<suspicion>& all) {
+  std::string text;
+  for (const suspicion& one : all) {
+    text += (text.empty() || one.evidence().empty() ? "" : ", and ") + one.evidence();
+  }
+  return leak{text};
+}
 
 /// Throws a leak if a gauge grows in each of several spells of work in a row, and not while the
 /// process rests. A cache that fills stops growing, and what another process takes goes on growing.
@@ -77,30 +121,18 @@ inline void watch_for_leaks(const std::vector<gauge>& gauges, double seconds,
 
   const deadline end{seconds};
   spell(); // the first uses load code and fill caches
-  std::vector<streak> rising(gauges.size());
-  std::vector<double> before(gauges.size());
+  std::vector<suspicion> all(gauges.begin(), gauges.end());
   // One that is rising when the time is up gets the spells that it needs.
   constexpr int most_late_spells = 64;
   for (int late = 0;
-       late == 0 || (late < most_late_spells && std::ranges::any_of(rising, &streak::spells));
+       late == 0 || (late < most_late_spells && std::ranges::any_of(all, &suspicion::is_rising));
        late += end.passed() ? 1 : 0) {
-    std::ranges::transform(gauges, before.begin(), [](const gauge& one) { return one.read(); });
+    std::ranges::for_each(all, &suspicion::begin_spell);
     const deadline work{0};
     const int uses = spell();
     const double took = work.elapsed();
-    for (std::size_t i = 0; i < gauges.size(); ++i) {
-      const double now = gauges[i].read();
-      const double growth = now - before[i];
-      rising[i] = growth >= gauges[i].least * uses ? rising[i].plus(uses, took) : streak{};
-      if (!rising[i].is_long()) {
-        continue;
-      }
-      std::this_thread::sleep_for(std::chrono::duration<double>{took});
-      // Nor is it a leak if the driver was only slow to give it back.
-      if (std::abs(gauges[i].read() - now) < growth / 4) {
-        throw leak{sample::format("{} {} each time", std::lround(growth / uses), gauges[i].what)};
-      }
-      rising[i] = {};
+    if (std::ranges::any_of(all, [&](suspicion& one) { return one.end_spell(uses, took); })) {
+      throw leak_of(all);
     }
   }
 }

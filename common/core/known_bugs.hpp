@@ -134,15 +134,16 @@ inline constexpr std::array known_bugs{
         "580.178.04 on an H200, and the user-mode driver 595.45.04 over that kernel module.",
         "Wait for the streams that use a pool before you destroy it."},
     known_bug{"ipc_open_race",
-              "Opening one IPC handle from several threads fails",
+              "Opening one IPC handle from several threads fails or crashes",
               "thread_churn",
               "opened by its IPC handle",
-              {flaw::error},
-              "(208)",
+              {flaw::error, flaw::crash},
+              "",
               true,
               "Several threads each open one handle with `cudaIpcOpenMemHandle`, read the memory, "
               "and close "
-              "it. Now and then the opening fails with error 208, `cudaErrorAlreadyMapped`.",
+              "it. Now and then the opening fails with error 208, `cudaErrorAlreadyMapped`, or the "
+              "process crashes.",
               "If the handle is open already in that context, its reference count \"is incremented "
               "by 1 and "
               "the existing device pointer is returned\".",
@@ -177,20 +178,6 @@ inline constexpr std::array known_bugs{
         "580.178.04 on an H200, and the user-mode driver 595.45.04 over that kernel module.",
         "In a service that links code from its users, link in a process that is replaced now and "
         "then."},
-    known_bug{
-        "context_leak",
-        "Each context that is destroyed leaks a little host memory",
-        "object_leaks",
-        "a context",
-        {flaw::leak},
-        "of heap",
-        false,
-        "After `cuCtxCreate`, one allocation and `cuCtxDestroy`, about 500 bytes of the heap stay "
-        "in "
-        "use, each time.",
-        "`cuCtxDestroy` \"destroys and cleans up all resources associated with the context\".",
-        "580.178.04 on an H200, and the user-mode driver 595.45.04 over that kernel module.",
-        "Keep a context for the life of the process, as the runtime does."},
     known_bug{
         "debugger_library_aborts",
         "The debugger's library aborts when it is loaded",

@@ -8,16 +8,17 @@ from harness import HOSTILE, Machine, codes, is_plain, load, made_up_run, reason
 POWER_CAP, THERMAL = 4, 64
 
 
-def install(machine: Machine, *names: str) -> None:
-    """The first is the open-ended one."""
+def install(machine: Machine, *names: str, count: int = 1) -> None:
+    """The first is open-ended, or the first `count`."""
     machine.install(*names)
     catalog = load(machine.samples / "samples.json")
-    catalog["samples"][0] |= {"open_ended": True, "seconds": 3}
+    for sample in catalog["samples"][:count]:
+        sample |= {"open_ended": True, "seconds": 3}
     save(machine.samples / "samples.json", catalog)
 
 
-def test_only_an_open_ended_sample_is_told_the_time(machine: Machine) -> None:
-    install(machine, "pass_pergpu", "pass")
+def test_only_the_first_open_ended_sample_is_told_the_time(machine: Machine) -> None:
+    install(machine, "pass_pergpu", "pass", count=2)
     told, other = machine.run("--seconds", "1h")[1]["results"]
     assert told["arguments"][told["arguments"].index("--seconds") + 1] == "3600"
     assert "--seconds" not in other["arguments"]

@@ -92,9 +92,11 @@ def test_a_sites_settings_fail_nothing(run, setting: str) -> None:
     assert record["status"] == "pass"
 
 
-@pytest.mark.parametrize("name", ["host_threads", "mipmapped_array"])
-def test_a_known_bug_is_either_found_or_absent(name: str) -> None:
-    line = [BIN / name, "--known-bug", "--json"]
+@pytest.mark.parametrize(
+    ("name", "case"), [("thread_churn", "ends with work"), ("large_offsets", "one row of a mip")]
+)
+def test_a_known_bug_is_either_found_or_absent(name: str, case: str) -> None:
+    line = [BIN / name, "--case", case, "--json"]
     said = json.loads(subprocess.run(line, capture_output=True, check=False).stdout)
     assert said.get("code", "") in ("known_driver_bug", "unsupported", "")
 

@@ -1,6 +1,7 @@
 """The starter and all that docs/own-project.md offers for copying, built away from the checkout."""
 
 import importlib.metadata
+import os
 import re
 import shutil
 from pathlib import Path
@@ -69,14 +70,17 @@ def test_each_header_builds_in_it(project: Path) -> None:
     sources = {}
     for files in ROWS:
         folder = files[0].stem  # a row must not lean on the files of another
-        (project / folder).mkdir()
+        (project / folder / "sample").mkdir(parents=True)
         for file in files:
-            shutil.copy(file, project / folder)
+            below = "" if file.parent == files[0].parent else file.parent.name
+            shutil.copy(file, project / folder / below)
         sources[f"{folder}/use.cu"] = f'#include "{files[0].name}"\n'
     for name, text in sources.items():
         (project / name).write_text(text, encoding="utf-8")
     with (project / "CMakeLists.txt").open("a", encoding="utf-8") as lists:
         lists.write(f"target_sources(starter PRIVATE {' '.join(sources)})\n")
+        for dlpack in Path(os.environ["DOWNLOADS"]).glob("DLPack*/include"):
+            lists.write(f'target_include_directories(starter PRIVATE "{dlpack}")\n')
     said = build(project)
     assert all(f"{name}.o" in said for name in sources)
 

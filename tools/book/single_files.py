@@ -60,7 +60,7 @@ def _single_file(root: Path, lesson: Lesson) -> str:
     head = "".join(f"//   {line}\n" for line in command_of(lesson).splitlines())
     text = _inlined(files)
     line = (head + text[: text.index(opening)]).count("\n") + 4
-    title = f"{lesson.name}. The lesson begins at line {line}, after its helpers. Build it so:"
+    title = f"{lesson.name}. Its main file begins at line {line}, after its headers. Build it so:"
     return f"// {title}\n//\n{head}\n{text}"
 
 

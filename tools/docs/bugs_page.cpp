@@ -12,12 +12,11 @@ constexpr std::string_view introduction =
 These are faults of NVIDIA's driver, each of which has been seen on a real GPU. None fails a node,
 since an admin can do nothing about one but choose another release.
 
-Two samples test for one bug each, with `--known-bug`. They exit with 0 if this driver is free of it,
-with 1 and the code `known_driver_bug` if it is not, and with 77 if this GPU cannot show it.
+A default run tries them with the [endurance tests](../samples/endurance), and lists those that are
+present. [What a release does](shakedown.md#what-a-release-does) says how `compare` reports them.
 
-The [endurance tests](../drafts/README.md) have a case for each bug, and search for new ones. **They
-have not yet run on a GPU**, so they are not part of a default run.
-[What a release does](shakedown.md#what-a-release-does) says how their findings are reported.
+Run alone, with `--case`, such a test exits with 0 if this driver is free of the bug, with 1 and the
+code `known_driver_bug` if it is not, and with 77 if this GPU cannot show it.
 )";
 
 void paragraph(std::string_view label, std::string_view text) {

@@ -203,8 +203,9 @@ std::vector<bench::test_case> cases() {
 
 void large_offsets(const sample::context& run) {
   // The size is the point, so one that was halved to fit is of no use, and nor is a small --size.
-  run.require(run.harness.bytes_that_fit({3, 1, region_bytes}) >= region_bytes,
-              "buffers of over 4 GiB, with room for three on the GPU and one on the host", "less");
+  // It holds three buffers, and leaves the room of a fourth to the samples that run beside it.
+  run.require(run.harness.bytes_that_fit({4, 1, region_bytes}) >= region_bytes,
+              "buffers of over 4 GiB, with room for four on the GPU and one on the host", "less");
   bench::run_cases(run, "large_offsets", cases());
 }
 

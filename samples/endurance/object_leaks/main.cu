@@ -12,7 +12,7 @@ double device_bytes() {
 
 void watch(const bench::object_kind& kind, const bench::trial& on) {
   std::vector<bench::gauge> gauges = bench::host_gauges();
-  gauges.insert(gauges.begin(), {"bytes of device memory", 1024, device_bytes});
+  gauges.insert(gauges.begin(), {"bytes of device memory", 1024, device_bytes, 4});
   const bench::commons shared{on};
   bench::tally work;
   bench::watch_for_leaks(gauges, on.seconds, [&] {

@@ -35,6 +35,7 @@ void search(const bench::trial& on, const std::vector<manner>& manners) {
   const sample::pattern seeds = on.run.pattern(programs::buffers + on.pass);
   std::string wrong;
   const auto fails = [&](const programs::program& steps) {
+    bench::still_going();
     const std::string found = difference(gpu.run(steps, start), programs::model(steps, start));
     wrong = found.empty() ? wrong : found;
     return !found.empty();

@@ -24,6 +24,7 @@ void churn(const bench::object_kind& kind, const bench::trial& on) {
       for (std::size_t life = 0; life == 0 || !end.passed(); ++life) {
         const double began = end.elapsed();
         kind.live(shared, work);
+        bench::still_going();
         // Some races need an object's last user to leave as its next arrives, so every other
         // twentieth of a second has pauses.
         if (static_cast<int>(began * 20) % 2 == 1) {

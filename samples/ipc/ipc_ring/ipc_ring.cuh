@@ -1,9 +1,9 @@
 // A ring of slots in GPU memory, through which one process streams batches to another. To use it,
-// copy this file, child_process.hpp and owner.hpp. Each end is for one thread, and takes a
-// connected Unix socket of the type SOCK_SEQPACKET, which it closes.
+// copy it, with child_process.hpp and owner.hpp in a folder sample/. Each end is for one thread,
+// and takes a connected Unix socket of the type SOCK_SEQPACKET, which it closes.
 #pragma once
 
-#include <sample/child_process.hpp>
+#include "sample/child_process.hpp"
 
 #include <cuda/buffer>
 #include <cuda/cmath>

@@ -9,4 +9,4 @@ add_sample(split_stencil TOPIC peer ORDER 915 EVERY_GPU
 
 add_mistake(own_edge SUMMARY "Fetch the neighbour's halo, and not its last row"
   REPLACE "above->row(now, above->rows)" WITH "above->row(now, above->rows + 1)"
-  GIVES mismatch SAYS "part 1")
+  GIVES mismatch SAYS "part 0")

@@ -56,6 +56,12 @@ std::function<void(const bench::trial&)> body_of(const std::string& manner) {
       {"cache", watching([] { kept->resize(std::min<std::size_t>(kept->size() + 1, 1200), {1}); })},
       {"others", grow_by_itself},
       {"heap", watching([] { kept->emplace_back(1000); })},
+      {"both",
+       [](on) {
+         double uses = 0;
+         const auto read = [&] { return uses; };
+         bench::watch_for_leaks({{"shared", 1, read, 4}, {"own", 1, read}}, 0, [&] { ++uses; });
+       }},
       {"files", watching([] {
          std::this_thread::sleep_for(std::chrono::milliseconds{1});
          sample::check_os(open("/dev/null", O_RDONLY) >= 0, "open");

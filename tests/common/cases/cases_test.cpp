@@ -43,7 +43,7 @@ TEST_CASE("each way to fail names its case, and the rest go on") {
         row{"abort", 3, "crash", "it crashed with signal 6"},
         row{"killed", 3, "crash", "the other process was killed by signal 9"},
         row{"exit", 3, "crash", "the other process exited with code 0"},
-        row{"stall", 3, "timeout", "it had not ended after 3 s"}}) {
+        row{"stall", 3, "timeout", "it made no progress for 2 s"}}) {
     const json result = run("first=pass;the one=" + one.manner + ";last=pass", one.exit_code);
     CHECK(result["code"] == one.code);
     CHECK(result["reason"].get<std::string>().starts_with("\"the one\": " + one.says));
@@ -100,11 +100,11 @@ TEST_CASE("--case chooses, and fails on whatever it finds") {
 TEST_CASE("a long search is cut into passes, and a race gets more time") {
   CHECK(run("a=observe;b=pass", 0, "any", {"--seconds", "6"})["behaviour"] ==
         json{{"pass 0", "1.5"}, {"pass 1", "1.5"}});
-  CHECK(run("imported pool=observe", 0, "thread_churn")["behaviour"] == json{{"pass 0", "2"}});
+  CHECK(run("imported pool=observe", 0, "thread_churn")["behaviour"] == json{{"pass 0", "5"}});
 }
 
 TEST_CASE("what grows with each use is a leak, and nothing else is") {
-  const json leaks = run("a=flat;b=cache;c=others;d=heap;e=files;f=mappings", 0)["leaks"];
+  const json leaks = run("a=flat;b=cache;c=others;d=heap;e=files;f=mappings;g=both", 0)["leaks"];
   CHECK(leaks["a"] == "");
   CHECK(leaks["b"] == "");
   CHECK(leaks["c"] == "");
@@ -112,4 +112,5 @@ TEST_CASE("what grows with each use is a leak, and nothing else is") {
   CHECK(contains(leaks["d"], "bytes of heap"));
   CHECK(leaks["e"] == "1 descriptors each time");
   CHECK(leaks["f"] == "1 mappings each time");
+  CHECK(leaks["g"] == "1 shared each time, and 1 own each time");
 }

@@ -55,8 +55,11 @@ TEST_CASE("the driver's event file goes, however the run ends") {
        {"pair", "pair_parent_killed", "pair_child_hangs", "pair_ended_at_once"}) {
     INFO(std::string{script});
     const std::string out = run_script(script, {"--timeout", "2"}).out;
-    const std::size_t start = out.find("/dev/shm/");
+    std::size_t start = out.find("/dev/shm/");
     REQUIRE(start != std::string::npos);
-    CHECK(!std::filesystem::exists(out.substr(start, out.find('\n', start) - start)));
+    for (; start != std::string::npos;
+         start = out.find("/dev/shm/", start + 1)) { // the child's too
+      CHECK(!std::filesystem::exists(out.substr(start, out.find('\n', start) - start)));
+    }
   }
 }

@@ -100,7 +100,7 @@ TEST_CASE("a PTX compiler that the user has turned off is a skip") {
 TEST_CASE("all the pairs of GPUs are tried, so that one GPU can be told from a switch") {
   const auto said = [](const char* bad, const char* advice) {
     const auto end =
-        run(capability::memory_pools, {{"SCRIPT", "pairs"}, {"BAD", bad}, {"ADVICE", advice}});
+        run(capability::memory_pools, {{"SCRIPT", "gpu_pairs"}, {"BAD", bad}, {"ADVICE", advice}});
     CHECK(end.exit_code == (*bad == 0 ? 0 : 1));
     return end.out;
   };

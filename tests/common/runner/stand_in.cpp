@@ -103,7 +103,7 @@ void alone(const sample::context& run) {
     run.note("GPU {} of {}", run.device(), visible == nullptr ? "all" : visible);
   } else if (script("turns")) {
     take_a_turn(run);
-  } else if (script("pairs")) {
+  } else if (script("gpu_pairs")) {
     try_pairs(run);
   } else if (script("library_fails")) {
     std::puts("a banner");

@@ -40,7 +40,9 @@ void set_seconds(std::vector<sample_entry>& chosen, const run_options& options, 
                            seconds, flag, *limit, std::ceil(needed))};
     }
   }
-  for (sample_entry& one : chosen) {
+  // Only the first gets the time, so that the run takes about that long.
+  for (bool first = true; sample_entry& one : chosen) {
+    one.open_ended = one.open_ended && std::exchange(first, false);
     one.seconds = one.open_ended ? seconds + 1 : one.seconds;
   }
 }

@@ -10,6 +10,6 @@ add_sample(nccl_all_reduce TOPIC libraries ORDER 1410 EVERY_GPU ALONE SECONDS 2
 # So that it finds a copy in the toolkit's folder, where the loader would not look.
 set_target_properties(nccl_all_reduce PROPERTIES BUILD_RPATH "${CUDAToolkit_LIBRARY_DIR}")
 
-add_mistake(count_in_bytes SUMMARY "Give the count as bytes, of the type that has one"
+add_mistake(count_in_bytes SUMMARY "Tell NCCL that the elements are bytes, and leave the count as it is"
   REPLACE "count, ncclUint32" WITH "count, ncclUint8"
   GIVES mismatch SAYS "the sum")

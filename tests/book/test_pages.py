@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import pytest
-from reading import ROOT, SAMPLES, page, page_of
+from reading import ROOT, SAMPLES, Element, page, page_of
 
 every_sample = pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
 
@@ -17,11 +17,16 @@ def letters(text: str) -> str:
 
 @every_sample
 def test_every_line_of_the_source_is_shown(sample: Path) -> None:
-    (listing,) = page(page_of(sample)).all(".listing")
+    files = [*sorted(sample.glob("[0-9]*")), *sample.glob(f"{sample.name}.cuh"), sample / "main.cu"]
+    for listing, file in zip(page(page_of(sample)).all(".listing"), files, strict=True):
+        expect_every_line(listing, file)
+
+
+def expect_every_line(listing: Element, file: Path) -> None:
     shown = {int(line.attributes["data-line"]): line.text for line in listing.all(".line")}
     notes = "".join(note.text for note in listing.all(".notes")).replace("`", "")
     assert list(shown) == sorted(shown)
-    for number, line in enumerate((sample / "main.cu").read_text().splitlines(), 1):
+    for number, line in enumerate(file.read_text().splitlines(), 1):
         if number in shown:
             assert shown[number] == f"{line}\n"
         elif line not in ("", "// The test."):
@@ -43,7 +48,8 @@ def test_every_step_is_shown_beside_its_code(sample: Path) -> None:
 
 @every_sample
 def test_only_the_test_is_folded_and_not_in_the_first_hour(sample: Path) -> None:
-    (listing,) = page(page_of(sample)).all(".listing")
+    *headers, listing = page(page_of(sample)).all(".listing")
+    assert not any(header.all("details") for header in headers)
     lines = (sample / "main.cu").read_text().splitlines()
     if "// The test." not in lines:
         assert listing.all("details") == []
@@ -89,7 +95,7 @@ def test_what_explains_an_answer_is_folded_with_it() -> None:
 def test_diagrams_are_drawn_and_the_reference_is_linked(sample: Path) -> None:
     (article,) = page(page_of(sample)).all("article")
     pictures = [page_of(sample).parent / image.attributes["src"] for image in article.all("img")]
-    assert len(pictures) == (sample / "README.md").read_text().count("```mermaid")
+    assert len(pictures) == len(re.findall(r"```mermaid|!\[", (sample / "README.md").read_text()))
     assert all(ElementTree.parse(picture).findall(".//{*}text") for picture in pictures)
     assert any("nvidia" in link.attributes["href"] for link in article.all("a"))
 

@@ -100,7 +100,9 @@ def test_the_code_to_take_away_comes_first_and_names_nothing_of_ours():
         code, marker, _ = (sample / "main.cu").read_text().partition("\n// The test.\n")
         if marker or sample.name in hour or sample.parent.name in topics:
             assert marker, sample
-            assert "\n}" in code, sample
+            code += "".join(rung.read_text() for rung in sample.glob("[0-9]*"))
+            offered = "".join(header.read_text() for header in sample.glob(f"{sample.name}.cuh"))
+            assert "\n}" in code + offered, sample
             assert not re.search(
                 r"\b(sample|bench|proof)::|SAMPLE_|\brun\.", re.sub("//.*", "", code)
             ), sample

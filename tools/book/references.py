@@ -84,6 +84,7 @@ _PAGES = [
         _or_members(r"cooperative_groups::|nvcuda::|__|atomic[A-Z]|(tex|surf)\dD", "groups"),
         Reference(KERNELS, "The programming guide", _GUIDE),
     ),
+    ("cuC[a-z]+f$", Reference(KERNELS, "Mathematics", f"{DOCS}/cuda-math-api/index.html")),
     ("nvrtc", Reference(COMPILERS, "NVRTC", f"{DOCS}/nvrtc/index.html")),
     ("nvJitLink", Reference(COMPILERS, "nvJitLink", f"{DOCS}/nvjitlink/index.html")),
 ]

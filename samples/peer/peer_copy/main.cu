@@ -77,7 +77,6 @@ void with_sides(bench::memory kind, cuda::device_ref a, cuda::device_ref b, std:
   });
 }
 
-// The test.
 void copy_across(const sample::context& run, side from, side to) {
   bench::expect_on_gpu(run, "the source", from.memory.data(), from.stream.device().get());
   const auto target = bench::on_its_gpu(run, "the target", to.stream, to.memory);

@@ -55,7 +55,6 @@ void load_and_store(cuda::stream_ref here, words local, cuda::stream_ref there, 
   there.sync();     // revoking access does not wait for kernels that still use it
 }
 
-// The test.
 // Calls work(here, local, there, remote, data) for each pair, once `remote` holds `data`.
 void with_each_pair(const sample::context& run, const std::vector<bench::gpu_pair>& pairs,
                     bench::memory kind, const char* step, const auto& words_for, const auto& work) {

@@ -71,6 +71,9 @@ def test_a_quick_run_names_a_ptx_compiler_that_does_not_load(run, tmp_path: Path
         ("runtime_compile", "libnvrtc.so.13"),
         ("link_time_jit", "libnvJitLink.so.13"),
         ("vulkan_interop", "libvulkan.so.1"),
+        ("cublas_gemm", "libcublasLt.so.13"),
+        ("cufft_filter", "libcufft.so.12"),
+        ("nccl_all_reduce", "libnccl.so.2"),
     ],
 )
 def test_a_damaged_library_is_named(tmp_path: Path, name: str, library: str) -> None:

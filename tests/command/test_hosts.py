@@ -59,6 +59,9 @@ def test_spellings(tmp_path: Path, hosts: str, missing: list[str], in_file: bool
         "node7\nNAME STATUS\nnode0 Ready",
         "node[7-8],gpu1\nHost,Rack\nnode0,1",
         "n7 n8\nhost n9\nnode0",
+        "login\nNAME STATUS\nnode0 Ready",
+        "Login\nNAME STATUS\nnode0 Ready",
+        "login,GPU1\nHost,Rack\nnode0,1",
     ],
 )
 def test_hosts_above_a_heading_are_not_taken_for_a_title(tmp_path: Path, hosts: str) -> None:

@@ -97,10 +97,13 @@ words column_under(const std::string& heading, std::span<const std::string> rows
   return found;
 }
 
-// A title has a word with no digit in it. Any other line may be hosts, which must not be dropped.
+// A title has several words, of which one has a capital and no digit. Any other line may be hosts,
+// which must not be dropped.
 void refuse_unless_title(const std::string& line) {
-  if (std::ranges::all_of(words_of(line), [](const std::string& word) {
-        return word.find_first_of("0123456789") != std::string::npos;
+  const words all = words_of(line);
+  if (all.size() == 1 || std::ranges::none_of(all, [](const std::string& word) {
+        return std::ranges::any_of(word, [](char c) { return 'A' <= c && c <= 'Z'; }) &&
+               word.find_first_of("0123456789") == std::string::npos;
       })) {
     refuse(line, "stands above a heading, and may be a title or hosts; remove one of the two");
   }

@@ -27,12 +27,12 @@ function(add_mistake name)
   endif()
   set(target ${sample}.${name})
   set(copy "${CMAKE_CURRENT_BINARY_DIR}/${name}")
-  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/mistake.cmake.in" ${name}.cmake @ONLY)
 
   # Headers are found beside the file that includes them, so they are all copied.
   file(GLOB sources *.cu *.cuh *.hpp)
   get_target_property(others ${sample} SOURCES)
   list(POP_FRONT others source)
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/mistake.cmake.in" ${name}.cmake @ONLY)
   add_custom_command(OUTPUT "${copy}/${source}"
     COMMAND "${CMAKE_COMMAND}" "-DCOPY=${copy}" -P "${copy}.cmake"
     DEPENDS ${sources} "${copy}.cmake" COMMENT "${target}: ${arg_SUMMARY}" VERBATIM)

@@ -3,6 +3,7 @@
 
 #include <bench/case_worker.hpp>
 #include <core/code_table.hpp>
+#include <core/gpu_fault.hpp>
 
 namespace bench {
 
@@ -36,7 +37,8 @@ public:
     const core::known_bug* bug = bug_in(name);
     const std::string evidence = sample::format("\"{}\": {}", name, end.text);
     const bool strict = run_.flag("--case").has_value();
-    if (bug != nullptr && bug->explains(end.flaw, end.text)) {
+    if (bug != nullptr && bug->explains(end.flaw, end.text) &&
+        !core::is_gpu_fault(end.cuda_error)) {
       run_.note("a known bug: {}: {}", bug->title, end.text);
       seen.known_bugs[std::string{bug->name}] = evidence;
       fail_if(strict, "known_driver_bug", evidence);

@@ -18,6 +18,7 @@ struct commons : trial {
 struct object_kind {
   const char* name;
   void (*live)(const commons& on, tally& work);
+  std::size_t race_lives = 1; // what each thread needs, to be sure of meeting a rare race
 };
 
 namespace objects {
@@ -189,7 +190,8 @@ inline std::vector<object_kind> pools_and_sharing() {
          check(cudaMemPoolExportToShareableHandle(file.put(), on.pool.get(),
                                                   cudaMemHandleTypePosixFileDescriptor, 0));
          import_pool(on.run, file.get());
-       }},
+       },
+       30'000}, // its known race shows about once in 10,000 lives
       {"imported virtual memory",
        [](const commons& on, tally& work) {
          need(has(on.run, CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED),

@@ -34,8 +34,9 @@ struct known_bug {
     return in_sample == sample && in_case.find(cases) != std::string_view::npos;
   }
   [[nodiscard]] bool explains(flaw found, std::string_view evidence = "") const {
-    return found != flaw::none && std::ranges::count(shows_as, found) > 0 &&
-           evidence.find(says) != std::string_view::npos;
+    // A race spoils the driver's own memory, after which any call may fail.
+    const bool fits = std::ranges::count(shows_as, found) > 0 || (is_race && found == flaw::error);
+    return found != flaw::none && fits && evidence.find(says) != std::string_view::npos;
   }
 };
 
@@ -73,7 +74,7 @@ inline constexpr std::array known_bugs{
         "580.178.04 on an H200. Not with the user-mode driver 595.45.04 over that kernel module.",
         "Wait for the stream before the thread returns, also after an error, as "
         "[host_threads](../samples/streams/host_threads) does. Or give the thread a stream of its "
-        "own. "},
+        "own."},
     known_bug{
         "stale_cluster_size",
         "Updating a graph does not change a kernel's cluster size",
@@ -112,7 +113,8 @@ inline constexpr std::array known_bugs{
         "",
         true,
         "Several threads each export one shared pool as a descriptor, import it, and destroy the "
-        "import. The process crashes within seconds. It was reported as NVIDIA/cuda-python#2784.",
+        "import. The process crashes within seconds, or a call fails with error 1. It was reported "
+        "as NVIDIA/cuda-python#2784.",
         "CUDA's calls may be made from several threads at once, unless their documentation says "
         "otherwise.",
         "580.178.04 on an H200, and the user-mode driver 595.45.04 over that kernel module.",

@@ -3,6 +3,8 @@
 // A pass proves that no thread crashed, hung, lost work or saw another's data.
 #include <bench/objects.cuh>
 
+#include <cuda/memory_pool>
+
 #include <latch>
 #include <thread>
 
@@ -20,8 +22,11 @@ void churn(const bench::object_kind& kind, const bench::trial& on) {
       start.arrive_and_wait();
       sample::check(cudaSetDevice(on.run.device()));
       const bench::deadline end{on.seconds};
+      // While other processes start, a life can take fifty times as long. So count those too.
+      const bench::deadline limit{20};
       const sample::pattern chance = on.run.pattern((threads * on.pass) + (&work - tallies.data()));
-      for (std::size_t life = 0; life == 0 || !end.passed(); ++life) {
+      for (std::size_t life = 0; !end.passed() || (life < kind.race_lives && !limit.passed());
+           ++life) {
         const double began = end.elapsed();
         kind.live(shared, work);
         bench::still_going();
@@ -71,7 +76,10 @@ void end_a_busy_thread(const bench::trial& on) {
 std::vector<bench::test_case> cases() {
   // First, since its bug has shown only in a new process.
   std::vector<bench::test_case> all{{"a thread that ends with work queued", end_a_busy_thread}};
-  for (const bench::object_kind& kind : bench::every_object()) {
+  // The rarest race comes last, when the other samples of a run have ended.
+  std::vector<bench::object_kind> kinds = bench::every_object();
+  std::ranges::stable_sort(kinds, {}, &bench::object_kind::race_lives);
+  for (const bench::object_kind& kind : kinds) {
     all.push_back({sample::format("{} threads: {}", threads, kind.name),
                    [kind](const bench::trial& on) { churn(kind, on); }});
   }

@@ -1,6 +1,7 @@
 """Lessons as whole programs: built by nvcc alone, with nothing of ours to link.
 
-A spread is built. With EVERY_LESSON=1 in the environment, all are.
+A spread is built. With EVERY_LESSON=1 in the environment, all are, which takes the newest
+toolkit, and DLPack's header on CPATH.
 """
 
 import os
@@ -20,6 +21,8 @@ SPREAD = [
     "mirrored_buffer",
     "device_runtime",
     "dynamic_parallelism",
+    "thread_churn",
+    "tma_tiles",
 ]
 CHOSEN = [one.name for one in SAMPLES] if os.environ.get("EVERY_LESSON") else SPREAD
 NVCC = Path(os.environ["CUDACXX"])
@@ -58,6 +61,7 @@ def built(single):
 @pytest.mark.parametrize("name", CHOSEN)
 def test_it_builds_by_its_own_command_and_ends_as_under_the_runner(name, single, built):
     assert built[name].returncode == 0, built[name].stderr
+    assert "warning #" not in built[name].stderr
     wanted = run(f"./{name} --no-faults", Path(os.environ["BUILD"], "bin")).returncode
     done = run("./a.out", single / name)
     assert done.returncode == wanted, done.stdout + done.stderr
@@ -69,6 +73,12 @@ def test_a_lesson_s_own_source_needs_only_the_include_path(tmp_path):
     done = nvcc(f"nvcc -std=c++20 -I '{ROOT}/common' '{source}'", tmp_path)
     assert (done.returncode, done.stderr) == (0, "")
     assert run("./a.out --json", tmp_path).returncode == 2
+
+
+def test_a_header_that_is_missing_is_named(single):
+    """g++ drops an include in silence if __has_include has already failed to find that file."""
+    done = nvcc("CPATH= nvcc -std=c++20 -M main.cu", single / "dlpack_share")
+    assert "dlpack/dlpack.h" in done.stdout + done.stderr
 
 
 def test_the_classic_kernel_of_the_readme_compiles(tmp_path):

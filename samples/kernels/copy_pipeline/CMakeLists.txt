@@ -6,8 +6,6 @@ add_sample(copy_pipeline TOPIC kernels ORDER 1220 ARCHITECTURE 80
   REQUIRES memory_pools
   INSTRUCTIONS 80 cp.async.cg.shared.global cp.async.wait_group mbarrier.arrive
   SUMMARY "Fetch tiles into shared memory with memcpy_async, a barrier and a pipeline")
-# Barriers have constructors, which shared memory never runs. init() does their work.
-target_compile_options(copy_pipeline PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--diag-suppress=20054>)
 
 add_mistake(only_threads SUMMARY "Wait for the threads, and not for the copy"
   REPLACE "arrived.arrive_and_wait();" WITH "block.sync();"

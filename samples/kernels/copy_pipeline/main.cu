@@ -13,6 +13,9 @@
 #include <cuda/pipeline>
 #include <cuda/std/algorithm>
 
+// A barrier has a constructor, which shared memory never runs. init() does its work.
+#pragma nv_diag_suppress static_var_with_dynamic_init
+
 constexpr unsigned threads = 256;
 constexpr unsigned tile_words = 1024;
 constexpr unsigned tiles_in_block = 8;

@@ -7,8 +7,6 @@ add_sample(tma_tiles TOPIC kernels ORDER 1225 ARCHITECTURE 90 ALONE_ON_GPU
   INSTRUCTIONS 90 cp.async.bulk.tensor.2d.shared::cta cp.async.bulk.tensor.2d.global
   METRICS tiles tiles_of_copy
   SUMMARY "Copy tiles of a matrix with tensor maps: edges, zero fill and swizzle")
-# Barriers have constructors, which shared memory never runs. init() does their work.
-target_compile_options(tma_tiles PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--diag-suppress=20054>)
 
 add_mistake(pitch_in_elements SUMMARY "Give the pitch in elements, as the extents are"
   REPLACE "columns * sizeof(unsigned);" WITH "columns;"

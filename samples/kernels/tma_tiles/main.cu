@@ -15,6 +15,9 @@
 #include <array>
 #include <cmath>
 
+// A barrier has a constructor, which shared memory never runs. init() does its work.
+#pragma nv_diag_suppress static_var_with_dynamic_init
+
 namespace ptx = cuda::ptx;
 constexpr unsigned width = 32; // 128 bytes, which is what the swizzle spans
 constexpr unsigned height = 128;

@@ -1,10 +1,12 @@
 // Both sides of DLPack, for matrices of floats. It needs only CCCL and DLPack's header.
 #pragma once
 
+// First, or g++ does not report that it is missing: CCCL has already looked for it.
+#include <dlpack/dlpack.h>
+
 #include <cuda/buffer>
 #include <cuda/launch>
 #include <cuda/memory_pool>
-#include <dlpack/dlpack.h>
 
 #include <array>
 #include <memory>

@@ -1,6 +1,5 @@
 // A mipmapped array is a chain of arrays, each half the size of the one before, behind one texture.
 // A pass proves that each level has the right size, and that sampling it gave that level's texels.
-
 #include <sample/sample.cuh>
 
 #include <cuda/devices>
@@ -26,7 +25,6 @@ struct read_level {
 };
 
 void mipmapped_array(const sample::context& run) {
-
   const cuda::device_ref device = cuda::devices[run.device()];
   const std::size_t n = run.elements<unsigned>({.device = 3, .host = 1});
   // An H100 allows 32768, at which a level starts at 4 GiB and meets a driver bug.

@@ -17,7 +17,7 @@ struct write_box {
   __device__ void operator()(auto value, dim3 box, cuda::std::span<unsigned> out) const {
     const auto at = cuda::gpu_thread.index_as<std::size_t>(cuda::grid);
     const std::size_t i = at.x + (box.x * (at.y + (box.y * at.z)));
-    if (at.x < box.x && at.y < box.y && i < out.size()) {
+    if (at.x < box.x && at.y < box.y && at.z < box.z && i < out.size()) {
       out[i] = value(i);
     }
   }

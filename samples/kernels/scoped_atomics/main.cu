@@ -26,7 +26,8 @@ struct count_bytes {
     const auto thread = cuda::gpu_thread.rank(cuda::block);
     counts[thread] = 0;
     __syncthreads();
-    if (const auto i = cuda::gpu_thread.rank(cuda::grid); i < values.size()) {
+    const std::size_t stride = cuda::gpu_thread.count(cuda::grid);
+    for (std::size_t i = cuda::gpu_thread.rank(cuda::grid); i < values.size(); i += stride) {
       in_block{counts[values[i] % bins]}.fetch_add(1, relaxed);
     }
     __syncthreads();
@@ -74,7 +75,8 @@ void scoped_atomics(const sample::context& run) {
   cuda::fill_bytes(stream, totals.span(), 0);
   auto values = cuda::make_buffer<unsigned>(stream, pool.as_ref(), n, cuda::no_init);
   cuda::launch(stream, sample::distribute<256>(n), sample::write_pattern{}, data, values);
-  cuda::launch(stream, sample::distribute<bins>(n), count_bytes{}, values, totals.span());
+  const auto few_threads = sample::distribute<bins>(cuda::ceil_div(n, 32)); // 32 values for each
+  cuda::launch(stream, few_threads, count_bytes{}, values, totals.span());
   std::array<unsigned, bins> expected{};
   for (std::size_t i = 0; i < n; ++i) {
     ++expected[data(i) % bins];

@@ -56,23 +56,29 @@ void cache_policy(const sample::context& run) {
     result.expect("what was looked up", [&](std::size_t i) { return values(keys(i) % entries); });
   };
 
-  run.step("1. By pointer: the table should persist, and the output only streams through");
+  run.step("1. Set part of the cache aside, and say by pointer what should persist there");
+  // MIG has no part to set aside, and under MPS only the server may choose it.
+  const bool can_persist = device.attribute(attr::max_persisting_l2_cache_size) > 0 &&
+                           device.attribute<cudaDevAttrMpsEnabled>() == 0;
+  std::size_t before = 0;
+  if (can_persist) {
+    sample::check(cudaDeviceGetLimit(&before, cudaLimitPersistingL2CacheSize));
+    sample::check(cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, entries * sizeof(unsigned)));
+  }
+  const sample::finally undo{[&] {
+    if (can_persist) {
+      cudaCtxResetPersistingL2Cache(); // or the table would stay there
+      cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, before);
+    }
+  }};
+
   using cuda::access_property;
   look_up_and_check(cuda::annotated_ptr<const unsigned, access_property::persisting>{table.data()},
                     cuda::annotated_ptr<unsigned, access_property::streaming>{out.data()}, out,
                     run.pattern(1));
 
-  // MIG has no part to set aside, and under MPS only the server may choose it.
-  if (device.attribute(attr::max_persisting_l2_cache_size) > 0 &&
-      device.attribute<cudaDevAttrMpsEnabled>() == 0) {
-    run.step("2. By stream: set part of the cache aside, and put a window over the table");
-    std::size_t before = 0;
-    sample::check(cudaDeviceGetLimit(&before, cudaLimitPersistingL2CacheSize));
-    sample::check(cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, entries * sizeof(unsigned)));
-    const sample::finally undo{[&] {
-      cudaCtxResetPersistingL2Cache(); // or the table would stay there
-      cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, before);
-    }};
+  if (can_persist) {
+    run.step("2. By stream: put a window over the table");
     keep_in_cache(run, stream, table);
     look_up_and_check(table.data(), out.data(), out, run.pattern(2));
     const cudaStreamAttrValue no_window{};

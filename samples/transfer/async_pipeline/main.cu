@@ -65,7 +65,7 @@ void async_pipeline(const sample::context& run) {
   const cuda::stream compute{device};
   const cuda::stream download{device};
 
-  run.step("1. Allocate; only copies of pinned memory can overlap");
+  run.step("1. Allocate pinned memory, so that no copy holds up the host");
   const proof::buffers memory{run, download, pinned.as_ref(), pool.as_ref(), n};
   const sample::wait_on_throw waiting{upload, compute};
   download.sync(); // now the host and the other streams may use them

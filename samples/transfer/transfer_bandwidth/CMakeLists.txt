@@ -8,5 +8,5 @@ add_sample(transfer_bandwidth TOPIC transfer ORDER 505 ALONE SECONDS 2
   SUMMARY "Measure copy rates and latency, on data that is then verified")
 
 add_mistake(pending_events SUMMARY "Subtract the events before the stream has reached them"
-  REPLACE "gpu.expect(\"the uploads\", run.pattern(0));" WITH ""
+  REPLACE "marks.back().sync();" WITH ""
   GIVES error SAYS "600")

@@ -29,8 +29,9 @@ std::vector<cuda::timed_event> queue_copies(cuda::stream_ref stream, words from,
   return marks;
 }
 
-// The stream must have reached the last mark. The first copy is a warm-up, and is left out.
+// The first copy is a warm-up, and is left out.
 double median_seconds(const std::vector<cuda::timed_event>& marks) {
+  marks.back().sync(); // an event has no time until the stream has reached it
   std::vector<double> lengths;
   for (std::size_t i = 2; i < marks.size(); ++i) {
     lengths.push_back(cuda::std::chrono::duration<double>{marks[i] - marks[i - 1]}.count());
@@ -61,9 +62,9 @@ void transfer_bandwidth(const sample::context& run) {
   run.pattern(0).write_to(host.data(), host.size());
   const auto marks = queue_copies(stream, host, gpu.span(), n);
 
-  run.step("2. Verify them, and then take the median of all but the first");
-  gpu.expect("the uploads", run.pattern(0)); // it waits for the stream, and so for every event
+  run.step("2. Take the median of all but the first, and verify the data");
   const double rate = static_cast<double>(n * sizeof(unsigned)) / median_seconds(marks);
+  gpu.expect("the uploads", run.pattern(0));
   run.note("{} bytes at {} GB/s", n * sizeof(unsigned), std::round(rate / 1e8) / 10);
 }
 

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Shakedown VERSION 0.2.0 LANGUAGES NONE)
+project(Shakedown VERSION 0.3.0 LANGUAGES NONE)
 
 set(SHAKEDOWN_BOOK "" CACHE PATH "Make only the book, in this folder")
 include(tools/book/Book.cmake)

@@ -34,9 +34,8 @@ struct known_bug {
     return in_sample == sample && in_case.find(cases) != std::string_view::npos;
   }
   [[nodiscard]] bool explains(flaw found, std::string_view evidence = "") const {
-    // A race spoils the driver's own memory, after which any call may fail.
-    const bool fits = std::ranges::count(shows_as, found) > 0 || (is_race && found == flaw::error);
-    return found != flaw::none && fits && evidence.find(says) != std::string_view::npos;
+    return found != flaw::none && std::ranges::count(shows_as, found) > 0 &&
+           evidence.find(says) != std::string_view::npos;
   }
 };
 
@@ -109,7 +108,7 @@ inline constexpr std::array known_bugs{
         "Importing a pool from several threads crashes",
         "thread_churn",
         "imported pool",
-        {flaw::crash},
+        {flaw::crash, flaw::error},
         "",
         true,
         "Several threads each export one shared pool as a descriptor, import it, and destroy the "
@@ -129,8 +128,7 @@ inline constexpr std::array known_bugs{
         true,
         "Several threads each make a pool, allocate from it, queue a fill and a free, and destroy "
         "the pool without waiting. The process crashes or hangs. More rarely, one thread that does "
-        "so again and "
-        "again crashes too.",
+        "so again and again crashes too.",
         "With frees pending, `cudaMemPoolDestroy` \"will return immediately\", and the pool is "
         "released later.",
         "580.178.04 on an H200, and the user-mode driver 595.45.04 over that kernel module.",
@@ -143,12 +141,10 @@ inline constexpr std::array known_bugs{
               "",
               true,
               "Several threads each open one handle with `cudaIpcOpenMemHandle`, read the memory, "
-              "and close "
-              "it. Now and then the opening fails with error 208, `cudaErrorAlreadyMapped`, or the "
-              "process crashes.",
+              "and close it. Now and then the opening fails with error 208, "
+              "`cudaErrorAlreadyMapped`, or the process crashes.",
               "If the handle is open already in that context, its reference count \"is incremented "
-              "by 1 and "
-              "the existing device pointer is returned\".",
+              "by 1 and the existing device pointer is returned\".",
               "580.178.04 on an H200, and the user-mode driver 595.45.04 over that kernel module.",
               "Open a handle once, in one thread, and share the pointer."},
     known_bug{

@@ -22,10 +22,9 @@ void churn(const bench::object_kind& kind, const bench::trial& on) {
       start.arrive_and_wait();
       sample::check(cudaSetDevice(on.run.device()));
       const bench::deadline end{on.seconds};
-      // While other processes start, a life can take fifty times as long. So count those too.
-      const bench::deadline limit{20};
       const sample::pattern chance = on.run.pattern((threads * on.pass) + (&work - tallies.data()));
-      for (std::size_t life = 0; !end.passed() || (life < kind.race_lives && !limit.passed());
+      // While other processes start, a life can take fifty times as long. So count those too.
+      for (std::size_t life = 0; !end.passed() || (life < kind.race_lives && end.elapsed() < 20);
            ++life) {
         const double began = end.elapsed();
         kind.live(shared, work);

@@ -91,10 +91,12 @@ TEST_CASE("a control that fails is no known bug, and a race's late crash is") {
   CHECK(shows(run("imported pool=crash_at_exit;z=pass", 0, "thread_churn"), "pool_import_race"));
 }
 
-TEST_CASE("a race may show as an error, but not as wrong data or a fault on the GPU") {
+TEST_CASE("a known bug excuses only the flaws that it was seen to cause, and no fault on the GPU") {
   CHECK(shows(run("imported pool=refused;z=pass", 0, "thread_churn"), "pool_import_race"));
   CHECK(!run("imported pool=wrong", 1, "thread_churn").contains("known_bugs"));
   CHECK(!run("opened by its IPC handle=fault", 3, "thread_churn").contains("known_bugs"));
+  CHECK(
+      !run("pool that is destroyed while busy=refused", 3, "thread_churn").contains("known_bugs"));
   CHECK(!run("ends with work queued=refused", 3, "thread_churn").contains("known_bugs"));
 }
 

@@ -22,6 +22,7 @@ SPREAD = [
     "device_runtime",
     "dynamic_parallelism",
     "thread_churn",
+    "large_offsets",  # with no optimizer and no runner, its work on the host is slow
     "tma_tiles",
 ]
 CHOSEN = [one.name for one in SAMPLES] if os.environ.get("EVERY_LESSON") else SPREAD

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bench/handles.cuh>
+#include <bench/numbers.cuh>
 
 #include <sys/mman.h>
 
@@ -24,8 +25,6 @@ struct box {
 
 /// What each word must be. Source and destination have the same layout.
 struct contents {
-  static constexpr bool is_pure = true;
-
   sample::pattern outside;
   sample::pattern inside;
   box changed{0, 0, 0, 1};
@@ -74,14 +73,13 @@ struct region {
       bench::check(cudaGetLastError());
       bench::check(cudaDeviceSynchronize());
     } else {
-      data.write_to(words, count);
+      write_on_host(data);
     }
   }
 
   void expect(std::string_view what, const contents& wanted) const {
     bench::check(cudaDeviceSynchronize());
-    const std::size_t first =
-        gpu_reaches ? first_wrong(wanted) : sample::compare(words, count, wanted).index;
+    const std::size_t first = gpu_reaches ? first_wrong(wanted) : first_wrong_on_host(wanted);
     bench::insist(first >= count,
                   "{} is right; the first wrong word is at byte {}, {} what was to be written",
                   what, first * sizeof(unsigned),
@@ -89,6 +87,30 @@ struct region {
   }
 
 private:
+  // One core takes longer over a whole region than a case may go without progress.
+  static constexpr std::size_t piece = 64U << 20U;
+
+  void write_on_host(sample::pattern data) const {
+    for (std::size_t start = 0; start < count; start += piece) {
+      bench::in_parallel(std::min(piece, count - start), 1, [&](std::size_t i, std::size_t end) {
+        std::generate(words + start + i, words + start + end, [&] { return data(start + i++); });
+      });
+      bench::still_going();
+    }
+  }
+
+  [[nodiscard]] std::size_t first_wrong_on_host(const contents& wanted) const {
+    for (std::size_t start = 0; start < count; start += piece) {
+      const sample::pure here{[&](std::size_t i) { return wanted(start + i); }};
+      const auto found = sample::compare(words + start, std::min(piece, count - start), here);
+      if (found.count > 0) {
+        return start + found.index;
+      }
+      bench::still_going();
+    }
+    return count;
+  }
+
   // The kernel also counts its blocks, so that a lost launch shows.
   [[nodiscard]] std::size_t first_wrong(const contents& wanted) const {
     std::array<unsigned long long, 2> found{ULLONG_MAX, 0};

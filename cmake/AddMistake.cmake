@@ -37,9 +37,8 @@ function(add_mistake name)
     COMMAND "${CMAKE_COMMAND}" "-DCOPY=${copy}" -P "${copy}.cmake"
     DEPENDS ${sources} "${copy}.cmake" COMMENT "${target}: ${arg_SUMMARY}" VERBATIM)
   add_executable(${target}.program EXCLUDE_FROM_ALL "${copy}/${source}" ${others})
-  foreach(property IN ITEMS COMPILE_OPTIONS CUDA_ARCHITECTURES CUDA_COMPILER_LAUNCHER
-                            CUDA_SEPARABLE_COMPILATION COMPILE_DEFINITIONS INCLUDE_DIRECTORIES
-                            LINK_LIBRARIES LINK_OPTIONS)
+  foreach(property IN ITEMS COMPILE_OPTIONS CUDA_ARCHITECTURES CUDA_SEPARABLE_COMPILATION
+                            COMPILE_DEFINITIONS INCLUDE_DIRECTORIES LINK_LIBRARIES LINK_OPTIONS)
     get_property(value TARGET ${sample} PROPERTY ${property})
     set_property(TARGET ${target}.program PROPERTY ${property} "${value}")
   endforeach()

@@ -2,7 +2,7 @@
 #            [EVERY_GPU] [ALONE | ALONE_ON_GPU] [SECONDS <number> [OPEN_ENDED]]
 #            [REQUIRES <capability>...] [NEEDS <words>...] [TRAITS <trait>...]
 #            [ARCHITECTURE <number>] [SPECIFIC_TO <number>]
-#            [MIN_CCCL <version>] [MIN_TOOLKIT <version>]
+#            [MIN_CCCL <version>] [MIN_TOOLKIT <version>] [HEADER <file>]
 #            [INSTRUCTIONS <architecture> <regex>...] [HOST_WAITS <step>...] [METRICS <name>...])
 #
 # Builds main.cu of the calling folder as bin/<name>, or measure.cu if there is one, which includes
@@ -22,20 +22,20 @@ include("${CMAKE_CURRENT_LIST_DIR}/Vocabulary.cmake")
 function(add_sample name)
   cmake_parse_arguments(PARSE_ARGV 1 arg
     "QUICK;CUDAX;EVERY_GPU;ALONE;ALONE_ON_GPU;OPEN_ENDED"
-    "TOPIC;SUMMARY;ORDER;SECONDS;ARCHITECTURE;SPECIFIC_TO;MIN_CCCL;MIN_TOOLKIT"
+    "TOPIC;SUMMARY;ORDER;SECONDS;ARCHITECTURE;SPECIFIC_TO;MIN_CCCL;MIN_TOOLKIT;HEADER"
     "REQUIRES;NEEDS;TRAITS;INSTRUCTIONS;HOST_WAITS;METRICS")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_TOPIC OR NOT arg_SUMMARY OR NOT name MATCHES "^[a-z0-9_]+$"
      OR NOT "${arg_ORDER} ${arg_SECONDS} ${arg_SPECIFIC_TO} " MATCHES "^(([1-9][0-9]*)? )+$"
      OR NOT "${arg_ARCHITECTURE} ${arg_INSTRUCTIONS}" MATCHES "^([1-9][0-9]+)? ([1-9][0-9]+;.+)?$"
      OR NOT "${arg_MIN_CCCL} ${arg_MIN_TOOLKIT} " MATCHES "^(([0-9]+(\\.[0-9]+)+)? )+$"
-     OR "${arg_KEYWORDS_MISSING_VALUES}" MATCHES "ORDER|SECONDS|ARCHITECTURE|SPECIFIC_TO|MIN_"
+     OR "${arg_KEYWORDS_MISSING_VALUES}" MATCHES "ORDER|SECONDS|ARCHITECTURE|SPECIFIC_TO|MIN_|HEADER"
      OR (arg_ALONE AND arg_ALONE_ON_GPU) OR (arg_OPEN_ENDED AND NOT arg_SECONDS))
     message(FATAL_ERROR
       " Usage: add_sample(<lower_case_name> TOPIC <topic> SUMMARY <one line> [ORDER <number>]\n"
       "   [QUICK] [CUDAX] [EVERY_GPU] [ALONE | ALONE_ON_GPU] [SECONDS <number> [OPEN_ENDED]]\n"
       "   [REQUIRES <capability>...] [NEEDS <words>...] [TRAITS <trait>...]\n"
       "   [ARCHITECTURE <number>] [SPECIFIC_TO <number>]\n"
-      "   [MIN_CCCL <version>] [MIN_TOOLKIT <version>]\n"
+      "   [MIN_CCCL <version>] [MIN_TOOLKIT <version>] [HEADER <file>]\n"
       "   [INSTRUCTIONS <architecture> <regex>...] [HOST_WAITS <step>...] [METRICS <name>...])")
   endif()
   if(arg_ALONE_ON_GPU)
@@ -104,7 +104,6 @@ function(add_sample name)
   endif()
   _shakedown_put_in(${name} bin)
   shakedown_enable_warnings(${name})
-  _shakedown_notice_new_headers(${name})
   list(POP_FRONT arg_INSTRUCTIONS shown_for)
   if(arg_ARCHITECTURE OR shown_for OR arg_SPECIFIC_TO)
     _shakedown_choose_architectures(${name} "${arg_ARCHITECTURE}" "${shown_for}" "${arg_SPECIFIC_TO}")
@@ -127,20 +126,6 @@ function(add_sample name)
   set_property(DIRECTORY PROPERTY SHAKEDOWN_SAMPLE ${name})
   set_property(DIRECTORY PROPERTY SHAKEDOWN_LACKING "${lacking}")
   _shakedown_add_to_catalog()
-endfunction()
-
-# ccache's direct mode knows only the headers that were found, and so would go on serving a skip
-# after the missing one was installed.
-function(_shakedown_notice_new_headers target)
-  get_target_property(launcher ${target} CUDA_COMPILER_LAUNCHER)
-  file(GLOB sources main.cu measure.cu)
-  foreach(source IN LISTS sources)
-    file(STRINGS "${source}" asks REGEX "__has_include")
-    if(launcher AND asks)
-      set_property(TARGET ${target} PROPERTY CUDA_COMPILER_LAUNCHER
-        "${CMAKE_COMMAND}" -E env CCACHE_NODIRECT=1 ${launcher})
-    endif()
-  endforeach()
 endfunction()
 
 # A macro, because enable_testing() in a function does not reach the subdirectories.

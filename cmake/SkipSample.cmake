@@ -1,5 +1,18 @@
 # A sample that this toolkit or CCCL cannot compile becomes a program that skips, and says why.
 
+# nvcc is asked, since CPATH and its flags count too. The test always stops at an #error, which is
+# quick enough to repeat at each configure, and so that no other failure is taken for an absence.
+function(_shakedown_lacks_header lacks header)
+  get_directory_property(folders INCLUDE_DIRECTORIES)
+  set(CMAKE_CUDA_ARCHITECTURES 75-virtual) # one is enough
+  try_compile(ignored SOURCE_FROM_CONTENT header.cu
+    "#if __has_include(<${header}>)\n#error present\n#else\n#error absent\n#endif\n"
+    NO_CACHE OUTPUT_VARIABLE said
+    CMAKE_FLAGS "-DINCLUDE_DIRECTORIES=${folders};${CUDAToolkit_INCLUDE_DIRS}")
+  string(REGEX MATCH "error:? absent" absent "${said}")
+  set(${lacks} "${absent}" PARENT_SCOPE)
+endfunction()
+
 # Sets `lacking` to what the build needs and what it has instead, or to nothing. It reads the
 # variables of add_sample().
 function(_shakedown_find_lack lacking cccl_version)
@@ -11,6 +24,11 @@ function(_shakedown_find_lack lacking cccl_version)
     set(${lacking} "a CCCL that has CUDA Experimental" "none for CUDA Toolkit ${toolkit}" PARENT_SCOPE)
   elseif(arg_MIN_CCCL AND cccl_version VERSION_LESS arg_MIN_CCCL)
     set(${lacking} "CCCL ${arg_MIN_CCCL} or newer" "${cccl_version}" PARENT_SCOPE)
+  elseif(arg_HEADER)
+    _shakedown_lacks_header(lacks ${arg_HEADER})
+    if(lacks)
+      set(${lacking} "the header <${arg_HEADER}>" "none on the include path" PARENT_SCOPE)
+    endif()
   endif()
 endfunction()
 

@@ -3,7 +3,7 @@ project(egl_frames LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(egl_frames TOPIC arrays ORDER 1015
-  NEEDS "EGL, when it is built and when it runs" "EGLStreams"
+  HEADER EGL/egl.h NEEDS "EGL" "EGLStreams"
   TRAITS copies_frames
   SUMMARY "Pass frames from a CUDA producer to a CUDA consumer through an EGLStream")
 

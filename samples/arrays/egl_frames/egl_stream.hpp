@@ -2,7 +2,7 @@
 // program also starts where there is none.
 #pragma once
 
-#include <sample/format.hpp>
+#include <sample/harness.hpp>
 
 #include <EGL/egl.h>
 #include <EGL/eglext.h>

@@ -1,11 +1,9 @@
 // An EGLStream is a queue of images between two APIs, such as a camera and CUDA. Here CUDA is at
 // both ends: the producer presents frames, and the consumer acquires them and releases them.
 // A pass proves that every pixel of every frame arrived, in order, and that each frame came back.
-#include <sample/sample.cuh>
-
-#if __has_include(<EGL/egl.h>)
-
 #include "egl_stream.hpp"
+
+#include <sample/sample.cuh>
 
 #include <cuda/cmath>
 #include <cuda/devices>
@@ -124,14 +122,6 @@ void egl_frames(const sample::context& run) {
     run.expect(returned.frame.pPitch[0].ptr == image.ptr, "the producer has its memory back");
   }
 }
-
-#else
-
-void egl_frames(const sample::context& run) {
-  run.require(false, "EGL's headers when it is built", "no <EGL/egl.h>");
-}
-
-#endif
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, egl_frames);

@@ -4,7 +4,7 @@ find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(link_time_jit TOPIC code ORDER 1515 CUDAX
   REQUIRES ptx_compiler memory_pools
-  NEEDS "nvJitLink, when it is built and when it runs"
+  HEADER nvJitLink.h NEEDS "nvJitLink"
   SUMMARY "Link a user's operator into a library's kernel while the program runs")
 add_fatbin(transform RELOCATABLE)
 add_fatbin(user_operator RELOCATABLE)

@@ -1,11 +1,9 @@
 // A library can ship a kernel unlinked, and join it to a user's function while the program runs.
 // The driver's linker leaves the call in place. nvJitLink can optimize across it, and inline it.
 // A pass proves that the kernel from each linker applied the user's operator to every element.
-#include <sample/sample.cuh>
-
-#if __has_include(<nvJitLink.h>)
-
 #include "jit_link.hpp"
+
+#include <sample/sample.cuh>
 
 #include <cuda/devices>
 #include <cuda/experimental/launch.cuh>
@@ -97,14 +95,6 @@ void link_time_jit(const sample::context& run) {
   run.step("2. Link them with nvJitLink, and optimize the whole");
   load_and_run(run, link_and_optimize(jit_link, pieces, target), run.pattern(1));
 }
-
-#else
-
-void link_time_jit(const sample::context& run) {
-  run.require(false, "nvJitLink's header when it is built", "no <nvJitLink.h>");
-}
-
-#endif
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, link_time_jit);

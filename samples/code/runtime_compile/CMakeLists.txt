@@ -4,7 +4,7 @@ find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(runtime_compile TOPIC code ORDER 1510 CUDAX
   REQUIRES ptx_compiler memory_pools
-  NEEDS "NVRTC, when it is built and when it runs"
+  HEADER nvrtc.h NEEDS "NVRTC"
   SUMMARY "Compile CUDA C++ while the program runs, to native code and to PTX")
 # So that it finds the toolkit's NVRTC where the loader would not look.
 set_target_properties(runtime_compile PROPERTIES BUILD_RPATH "${CUDAToolkit_LIBRARY_DIR}")

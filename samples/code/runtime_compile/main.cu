@@ -1,11 +1,9 @@
 // NVRTC compiles CUDA C++ while the program runs, so a kernel can have today's values as constants.
 // It makes a cubin, which is native code for one GPU, or PTX, which the driver must finish.
 // A pass proves a kernel whose text holds this run's seed, in both forms.
-#include <sample/sample.cuh>
-
-#if __has_include(<nvrtc.h>)
-
 #include "nvrtc.hpp"
+
+#include <sample/sample.cuh>
 
 #include <cuda/devices>
 #include <cuda/experimental/launch.cuh>
@@ -76,14 +74,6 @@ void runtime_compile(const sample::context& run) {
   }
   load_and_run(run, compile(nvrtc, source_with(~key), "compute_75"), ~key);
 }
-
-#else
-
-void runtime_compile(const sample::context& run) {
-  run.require(false, "NVRTC's header when it is built", "no <nvrtc.h>");
-}
-
-#endif
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, runtime_compile);

@@ -4,7 +4,7 @@ find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(vulkan_interop TOPIC ipc ORDER 820
   REQUIRES pinned_pools
-  NEEDS "Vulkan 1.2, when it is built and when it runs" "timeline semaphores"
+  HEADER vulkan/vulkan_core.h NEEDS "Vulkan 1.2" "timeline semaphores"
   SUMMARY "Share a buffer and a timeline semaphore with Vulkan, which needs no display")
 
 add_mistake(closed_descriptor SUMMARY "Close Vulkan's descriptor before CUDA has imported it"

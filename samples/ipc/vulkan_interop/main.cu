@@ -1,11 +1,9 @@
 // Vulkan can export its memory and its semaphores as file descriptors, and CUDA can import them.
 // Both then work on the same bytes, and take turns by one counter, with no wait on the host.
 // A pass proves that data went from a CUDA kernel, through a Vulkan copy, and back to CUDA.
-#include <sample/sample.cuh>
-
-#if __has_include(<vulkan/vulkan_core.h>)
-
 #include "vulkan_side.hpp"
+
+#include <sample/sample.cuh>
 
 #include <cuda/algorithm>
 #include <cuda/buffer>
@@ -94,14 +92,6 @@ void vulkan_interop(const sample::context& run) {
   reader.sync();
   target.expect_on_host("what Vulkan copied", host, run.pattern(0));
 }
-
-#else
-
-void vulkan_interop(const sample::context& run) {
-  run.require(false, "Vulkan's headers when it is built", "no <vulkan/vulkan_core.h>");
-}
-
-#endif
 
 int main(int argc, char** argv) {
   return sample::main(argc, argv, vulkan_interop);

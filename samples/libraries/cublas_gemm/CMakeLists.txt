@@ -4,7 +4,7 @@ find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(cublas_gemm TOPIC libraries ORDER 1400
   REQUIRES memory_pools
-  NEEDS "cuBLASLt, when it is built and when it runs"
+  HEADER cublasLt.h NEEDS "cuBLASLt"
   SUMMARY "Call cuBLASLt on your own buffers, stream and pool: row-major matrices, with a fused bias")
 # So that it finds the toolkit's copy where the loader would not look.
 set_target_properties(cublas_gemm PROPERTIES BUILD_RPATH "${CUDAToolkit_LIBRARY_DIR}")

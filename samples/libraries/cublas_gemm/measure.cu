@@ -2,8 +2,6 @@
 #include <bench/shared_library.hpp>
 #include <sample/sample.cuh>
 
-#if __has_include(<cublasLt.h>)
-
 #include <cublasLt.h>
 
 [[maybe_unused]] const auto named = bench::late_library.file =
@@ -24,13 +22,3 @@
 #define cublasLtMatrixLayoutDestroy SAMPLE_LATE(cublasLtMatrixLayoutDestroy)
 
 #include "main.cu"
-
-#else
-
-int main(int argc, char** argv) {
-  return sample::main(argc, argv, [](const sample::context& run) {
-    run.require(false, "cuBLASLt's header when it is built", "no <cublasLt.h>");
-  });
-}
-
-#endif

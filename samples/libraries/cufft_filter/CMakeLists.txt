@@ -4,7 +4,7 @@ find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(cufft_filter TOPIC libraries ORDER 1405
   REQUIRES memory_pools
-  NEEDS "cuFFT, when it is built and when it runs"
+  HEADER cufft.h NEEDS "cuFFT"
   SUMMARY "Filter a signal with cuFFT: a plan on your stream, a workspace from your pool, in a graph")
 # So that it finds the toolkit's copy where the loader would not look.
 set_target_properties(cufft_filter PROPERTIES BUILD_RPATH "${CUDAToolkit_LIBRARY_DIR}")

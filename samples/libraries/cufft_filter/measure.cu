@@ -2,8 +2,6 @@
 #include <bench/shared_library.hpp>
 #include <sample/sample.cuh>
 
-#if __has_include(<cufft.h>)
-
 #include <cufft.h>
 
 [[maybe_unused]] const auto named = bench::late_library.file =
@@ -19,13 +17,3 @@
 #define cufftSetWorkArea SAMPLE_LATE(cufftSetWorkArea)
 
 #include "main.cu"
-
-#else
-
-int main(int argc, char** argv) {
-  return sample::main(argc, argv, [](const sample::context& run) {
-    run.require(false, "cuFFT's header when it is built", "no <cufft.h>");
-  });
-}
-
-#endif

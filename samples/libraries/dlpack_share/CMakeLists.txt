@@ -2,14 +2,16 @@ cmake_minimum_required(VERSION 3.25)
 project(dlpack_share LANGUAGES NONE)
 find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
-add_sample(dlpack_share TOPIC libraries ORDER 1415
-  REQUIRES memory_pools
-  NEEDS "DLPack's header, when it is built"
-  SUMMARY "Give a buffer to PyTorch or CuPy, and take one of theirs, with DLPack and no copy")
 if(COMMAND shakedown_find_dependency) # an install has no downloads
   shakedown_find_dependency(DLPack OPTIONAL)
-  target_link_libraries(dlpack_share PRIVATE shakedown_DLPack)
 endif()
+if(DLPack_DIR)
+  include_directories(SYSTEM "${DLPack_DIR}")
+endif()
+add_sample(dlpack_share TOPIC libraries ORDER 1415
+  REQUIRES memory_pools
+  HEADER dlpack/dlpack.h
+  SUMMARY "Give a buffer to PyTorch or CuPy, and take one of theirs, with DLPack and no copy")
 
 add_mistake(no_offset SUMMARY "Ignore byte_offset, which most producers leave at 0"
   FILE dlpack_share.cuh

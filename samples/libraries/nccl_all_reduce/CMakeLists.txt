@@ -4,7 +4,7 @@ find_package(Shakedown REQUIRED HINTS ../../../cmake)
 
 add_sample(nccl_all_reduce TOPIC libraries ORDER 1410 EVERY_GPU ALONE SECONDS 2
   REQUIRES memory_pools
-  NEEDS "NCCL 2.23 or newer, when it is built and when it runs"
+  HEADER nccl.h NEEDS "NCCL 2.23 or newer"
   TRAITS own_transport failing_calls
   SUMMARY "Sum a buffer over every GPU with NCCL, in your own streams and with a deadline")
 # So that it finds a copy in the toolkit's folder, where the loader would not look.

@@ -3,8 +3,6 @@
 #include <bench/shared_library.hpp>
 #include <sample/sample.cuh>
 
-#if __has_include(<nccl.h>)
-
 #include <nccl.h>
 
 [[maybe_unused]] const auto named = bench::late_library.file = "libnccl.so.2";
@@ -48,13 +46,3 @@ void time_laps(const sample::context& run, team& all) {
 
 // Making a communicator takes seconds, so the benchmark borrows the lesson's.
 [[maybe_unused]] const auto registered = proof::then = time_laps;
-
-#else
-
-int main(int argc, char** argv) {
-  return sample::main(argc, argv, [](const sample::context& run) {
-    run.require(false, "NCCL's header when it is built", "no <nccl.h>");
-  });
-}
-
-#endif

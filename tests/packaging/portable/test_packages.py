@@ -129,8 +129,7 @@ def test_a_run_and_its_report_on_it(prefix: Path, fake_driver: Path, tmp_path: P
 
 def test_only_what_needs_a_newer_toolkit_was_built_as_a_skip(unpacked: dict[str, Path]) -> None:
     excuse = b"when it is built"
-    for source in ("samples/ipc/vulkan_interop/main.cu", "cmake/skip.cu.in"):
-        assert excuse in (ROOT / source).read_bytes()
+    assert excuse in (ROOT / "cmake/skip.cu.in").read_bytes()
     programs = unpacked["tar"] / "libexec/shakedown"
     names = set(samples(unpacked["tar"]))
     skips = {name for name in names if excuse in (programs / name).read_bytes()}

@@ -13,7 +13,7 @@
 #include <vector>
 
 constexpr unsigned threads = 256;
-constexpr unsigned bins_in_block = 1024;
+constexpr unsigned bins_in_block = 8192; // 32 KiB, so 8 blocks hold more than any one could
 
 __global__ void count_values(cuda::std::span<const unsigned> values,
                              cuda::std::span<unsigned> totals) {

@@ -1,6 +1,8 @@
 // A cooperative group is a set of threads as a value. A function that takes one says which threads
 // must call it, and is written once for groups of any size.
 // A pass proves sums and scans over tiles, groups by label, and a filter with few atomics.
+#include "proof.cuh"
+
 #include <sample/sample.cuh>
 
 #include <cooperative_groups.h>
@@ -60,18 +62,10 @@ void thread_groups(const sample::context& run) {
   const auto config = sample::distribute<256>(n);
   cuda::launch(stream, config, sample::write_pattern{}, run.pattern(0), in);
 
-  // Element i must be the sum of those elements j of its tile for which counts(i, j).
   const auto expect = [&](auto kernel, std::size_t size, auto counts) {
     const sample::output<unsigned> out{run, stream, pool.as_ref(), n};
     cuda::launch(stream, config, kernel, in, out.span());
-    out.expect(sample::format("the sums within {} threads", size), sample::pure{[&](std::size_t i) {
-                 unsigned sum = 0;
-                 const std::size_t first = i / size * size;
-                 for (std::size_t j = first; j < std::min(first + size, n); ++j) {
-                   sum += counts(i, j) ? host[j] : 0;
-                 }
-                 return sum;
-               }});
+    proof::expect_sums(out, host, size, counts);
   };
   run.step("1. Reduce over tiles of 8 and of 32");
   expect(tile_sums<8>, 8, [](auto, auto) { return true; });
@@ -88,11 +82,7 @@ void thread_groups(const sample::context& run) {
   cuda::fill_bytes(stream, count.span(), 0);
   cuda::launch(stream, config, keep_odd, in, kept.span(), count.data());
   count.expect("their number", [&](std::size_t) { return host.size(); });
-  std::vector<unsigned> found = kept.download();
-  std::sort(found.data(), found.data() + host.size());
-  std::ranges::sort(host);
-  host.push_back(kept.fill * 0x01010101U);
-  kept.expect_on_host("the odd ones, in any order", found, [&](std::size_t i) { return host[i]; });
+  proof::expect_in_any_order(kept, std::move(host));
 }
 
 int main(int argc, char** argv) {

@@ -1,7 +1,7 @@
 """Lessons as whole programs: built by nvcc alone, with nothing of ours to link.
 
 A spread is built. With EVERY_LESSON=1 in the environment, all are, which takes the newest
-toolkit, and DLPack's header on CPATH.
+toolkit, the optional libraries of docs/building.md, and DLPack's header on CPATH.
 """
 
 import os
